@@ -1,0 +1,17 @@
+# An image holds one host's share of lib/: the sources, a start-up snapshot and code caches.
+find_program(NODE node REQUIRED)
+
+function(add_image host)
+  set(modules ${CMAKE_BINARY_DIR}/lib/${host}.json)
+  set(image ${CMAKE_BINARY_DIR}/share/bucle/${host}.image)
+  file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+  add_custom_command(OUTPUT ${modules}
+    COMMAND ${NODE} ${CMAKE_SOURCE_DIR}/tools/lib/build.mjs ${host} ${modules}
+    DEPENDS package-lock.json
+    DEPFILE ${modules}.d)
+  add_custom_command(OUTPUT ${image}
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_BINARY_DIR}/share/bucle
+    COMMAND make-image ${host} ${modules} ${image}
+    DEPENDS make-image ${modules})
+  add_custom_target(${host}-host ALL DEPENDS ${image} bucle)
+endfunction()

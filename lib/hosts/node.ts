@@ -1,0 +1,17 @@
+// The Node host's main thread.
+import { defineGlobals } from '../internal/globals.ts';
+import { runEntry } from '../internal/modules/entry.ts';
+import { connectLoop } from '../internal/process/lifecycle.ts';
+import { defineProcessMembers, describeLaunch } from '../internal/process/members.ts';
+
+/** Runs once, at build time. The snapshot holds what it leaves, with all that this file imports. */
+export function prepare(): void {
+  defineProcessMembers();
+  defineGlobals();
+}
+
+export function start(): void {
+  connectLoop();
+  describeLaunch();
+  runEntry();
+}

@@ -1,0 +1,52 @@
+// The globals of a Node thread. Those that few programs use load on first use.
+import { console } from './console/global.ts';
+import { defineLazy } from './lazy.ts';
+import { clearImmediate, setImmediate } from './loop/immediates.ts';
+import { queueMicrotask } from './loop/microtasks.ts';
+import { clearInterval, clearTimeout, setInterval, setTimeout } from './loop/timers.ts';
+import { process } from './process/object.ts';
+
+function defineHidden(values: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(values)) {
+    Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
+  }
+}
+
+/** Makes the named exports of a module global, without loading it yet. */
+function defineFrom(module: () => object, names: string[], enumerable = false): void {
+  for (const name of names) {
+    defineLazy(globalThis, { [name]: () => Reflect.get(module(), name) }, enumerable);
+  }
+}
+
+export function defineGlobals(): void {
+  Object.defineProperty(globalThis, Symbol.toStringTag, { value: 'global', configurable: true });
+  Object.assign(globalThis, {
+    global: globalThis,
+    setTimeout,
+    clearTimeout,
+    setInterval,
+    clearInterval,
+    setImmediate,
+    clearImmediate,
+    queueMicrotask,
+  });
+  defineHidden({ console, process });
+
+  // Bytes and text
+
+  // URLs
+
+  // Events
+
+  // Streams
+
+  // Network
+
+  // Cryptography
+
+  // Threads
+
+  // Performance
+  defineFrom(() => load('./clock.ts'), []);
+}

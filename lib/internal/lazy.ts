@@ -1,0 +1,26 @@
+/** Gives `target` properties that are computed on first use and are ordinary from then on. */
+export function defineLazy(
+  target: object,
+  getters: Record<string, () => unknown>,
+  enumerable = true,
+): void {
+  for (const [name, compute] of Object.entries(getters)) {
+    const settle = (value: unknown) =>
+      Reflect.defineProperty(target, name, {
+        value,
+        writable: true,
+        configurable: true,
+        enumerable,
+      });
+    Object.defineProperty(target, name, {
+      get() {
+        const value = compute();
+        settle(value);
+        return value;
+      },
+      set: settle,
+      configurable: true,
+      enumerable,
+    });
+  }
+}

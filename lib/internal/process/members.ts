@@ -1,0 +1,125 @@
+// Gives `process` its members.
+import { loadPublic, publicModuleNames } from '../../boot.ts';
+import { invalidArgValue, unsupported } from '../errors.ts';
+import { hasOption, launch } from '../launch.ts';
+import { nextTick } from '../loop/ticks.ts';
+import { fileError } from '../system-error.ts';
+import { validateString, validateUint32 } from '../validate.ts';
+import { env } from './env.ts';
+import { exit, exitCodeProperty, reallyExit } from './exit.ts';
+import { nativeProcess } from './native.ts';
+import { process } from './object.ts';
+import {
+  hasUncaughtExceptionCaptureCallback,
+  setUncaughtExceptionCaptureCallback,
+} from './uncaught.ts';
+import { usageMembers } from './usage.ts';
+import { emitWarning, printWarning } from './warnings.ts';
+
+const { versions, arch } = binding<{ versions(): Record<string, string>; arch(): string }>(
+  'identity',
+);
+
+function cwd(): string {
+  const folder = nativeProcess.cwd();
+  if (typeof folder === 'number') throw fileError(folder, 'uv_cwd');
+  return folder;
+}
+
+function chdir(folder: string): void {
+  validateString(folder, 'directory');
+  const status = nativeProcess.chdir(folder);
+  if (status < 0) throw fileError(status, 'chdir', String(nativeProcess.cwd()), folder);
+}
+
+function umask(given?: number | string): number {
+  if (given === undefined) return nativeProcess.umask();
+  if (typeof given === 'string' && !/^[0-7]+$/.test(given)) {
+    throw invalidArgValue('mask', given, 'must be a 32-bit unsigned integer or an octal string');
+  }
+  const mask = typeof given === 'string' ? Number.parseInt(given, 8) : given;
+  validateUint32(mask, 'mask');
+  return nativeProcess.umask(mask);
+}
+
+function getBuiltinModule(id: string): unknown {
+  validateString(id, 'id');
+  return publicModuleNames().has(id.replace(/^node:/, '')) ? loadPublic(id) : undefined;
+}
+
+const referencing = (method: 'ref' | 'unref') => (target?: Record<string | symbol, Callback>) => {
+  const change = target?.[Symbol.for(`nodejs.${method}`)] ?? target?.[method];
+  if (typeof change === 'function') change.call(target);
+};
+
+/** The members that are the same in every run, which the snapshot keeps. */
+export function defineProcessMembers(): void {
+  Object.defineProperty(process, 'exitCode', exitCodeProperty);
+  Object.defineProperty(process, 'ppid', {
+    get: () => nativeProcess.ids().ppid,
+    enumerable: true,
+    configurable: true,
+  });
+  Object.assign(process, usageMembers, {
+    title: 'bucle',
+    version: `v${versions().node}`,
+    versions: versions(),
+    arch: arch(),
+    platform: 'linux',
+    release: { name: 'node' },
+    features: {
+      inspector: false,
+      debug: false,
+      uv: true,
+      ipv6: true,
+      tls: true,
+      tls_alpn: true,
+      tls_sni: true,
+      cached_builtins: true,
+      require_module: true,
+      typescript: 'strip',
+    },
+    config: { target_defaults: {}, variables: { v8_enable_i18n_support: 1 } },
+    allowedNodeEnvironmentFlags: new Set<string>(),
+    env,
+    _exiting: false,
+    exit,
+    reallyExit,
+    abort: nativeProcess.abort,
+    nextTick,
+    emitWarning,
+    cwd,
+    chdir,
+    umask,
+    getuid: () => nativeProcess.ids().uid,
+    geteuid: () => nativeProcess.ids().euid,
+    getgid: () => nativeProcess.ids().gid,
+    getegid: () => nativeProcess.ids().egid,
+    getgroups: () => nativeProcess.ids().groups,
+    getBuiltinModule,
+    ref: referencing('ref'),
+    unref: referencing('unref'),
+    setUncaughtExceptionCaptureCallback,
+    hasUncaughtExceptionCaptureCallback,
+    binding(name: string): never {
+      throw unsupported(`process.binding('${name}')`);
+    },
+    dlopen(_module: unknown, file: string): never {
+      throw unsupported(`native addons (${file})`);
+    },
+  });
+  process.on('warning', printWarning);
+}
+
+/** The members that depend on this run. */
+export function describeLaunch(): void {
+  const { execPath, argv0, args, execArgv } = launch();
+  process.pid = nativeProcess.ids().pid;
+  process.execPath = execPath;
+  process.argv0 = argv0;
+  process.argv = [execPath, ...args];
+  process.execArgv = execArgv;
+  if (hasOption('--no-deprecation')) process.noDeprecation = true;
+  if (hasOption('--throw-deprecation')) process.throwDeprecation = true;
+  if (hasOption('--trace-deprecation')) process.traceDeprecation = true;
+}

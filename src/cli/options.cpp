@@ -1,0 +1,74 @@
+#include "cli/options.h"
+
+namespace bucle::cli {
+namespace {
+
+using enum Option::Owner;
+
+// clang-format off
+constexpr Option kOptions[] = {
+    {kBucle, "--help", "-h", "", "", "show this text"},
+    {kBucle, "--version", "-v", "", "", "print the Node version that bucle follows"},
+    {kBucle, "--host", "", "NAME", "", "node, browser or electron; .html files choose browser"},
+    {kBucle, "--clock", "", "KIND", "run trace doctor test", "real, or virtual to skip waiting"},
+    {kBucle, "--for", "", "TIME", "", "stop after this much of the program's time, such as 3s"},
+
+    {kBucle, "--input", "", "FILE", "run trace doctor explore replay", "a page's user input"},
+    {kBucle, "--click", "", "SELECTOR", "run trace doctor explore replay", "click this element once the page has loaded"},
+    {kBucle, "--frame-rate", "", "HZ", "run trace doctor explore replay", "a page's frames a second (60)"},
+
+    {kBucle, "--json", "", "", "trace doctor explore", "print one JSON report and nothing else"},
+    {kBucle, "--html", "", "OUT", "trace", "write a page that steps through the trace"},
+    {kBucle, "--perfetto", "", "OUT", "trace", "write Chrome's trace-event format"},
+    {kBucle, "--calls", "", "", "trace", "add the call stack's pushes and pops"},
+    {kBucle, "--replay", "", "TOKEN", "trace", "trace one explored order"},
+
+    {kBucle, "--explore", "", "", "test", "search each test file for races"},
+    {kBucle, "--runs", "", "N", "explore test", "the most runs to try (1000)"},
+    {kBucle, "--seed", "", "N", "explore test", "fixes the epoch, ports and random numbers (1)"},
+    {kBucle, "--jobs", "", "N", "explore test", "runs at a time (one for each core)"},
+    {kBucle, "--shard", "", "I/N", "explore test", "do part I of a search divided into N"},
+    {kBucle, "--latency", "", "TIME", "explore test", "how long an operation may be held back (100ms)"},
+    {kBucle, "--allow-outside", "", "", "explore test replay trace", "permit writes and connections outside the run"},
+
+    {kNode, "--eval", "-e", "CODE", "", "run this code"},
+    {kNode, "--print", "-p", "CODE", "", "run this code and print its value"},
+    {kNode, "--require", "-r", "MODULE", "", "load a CommonJS module first"},
+    {kNode, "--import", "", "MODULE", "", "load an ES module first"},
+    {kNode, "--input-type", "", "TYPE", "", ""},
+    {kNode, "--conditions", "-C", "NAME", "", ""},
+    {kNode, "--enable-source-maps", "", "", "", "map stack traces to their sources"},
+    {kNode, "--preserve-symlinks", "", "", "", ""},
+    {kNode, "--preserve-symlinks-main", "", "", "", ""},
+    {kNode, "--experimental-strip-types", "", "", "", ""},
+
+    {kNode, "--unhandled-rejections", "", "MODE", "", "throw, strict, warn, warn-with-error-code or none"},
+    {kNode, "--no-warnings", "", "", "", ""},
+    {kNode, "--trace-warnings", "", "", "", ""},
+    {kNode, "--disable-warning", "", "CODE", "", ""},
+    {kNode, "--no-deprecation", "", "", "", ""},
+    {kNode, "--throw-deprecation", "", "", "", ""},
+    {kNode, "--trace-deprecation", "", "", "", ""},
+    {kNode, "--pending-deprecation", "", "", "", ""},
+    {kNode, "--no-experimental-webstorage", "", "", "", ""},
+
+    {kNode, "--cpu-prof", "", "", "", "write a CPU profile when the program ends"},
+    {kNode, "--cpu-prof-dir", "", "FOLDER", "", ""},
+    {kNode, "--cpu-prof-name", "", "FILE", "", ""},
+    {kNode, "--cpu-prof-interval", "", "MICROSECONDS", "", ""},
+
+    {kNode, "--max-http-header-size", "", "BYTES", "", ""},
+
+    {kV8, "--expose-gc", "", "", "", "define gc()"},
+    {kV8, "--stack-size", "", "KB", "", "the size of JavaScript's stack"},
+    {kV8, "--max-old-space-size", "", "MB", "", "the limit of the heap's old generation"},
+    {kV8, "--max-semi-space-size", "", "MB", "", ""},
+    {kV8, "--stack-trace-limit", "", "N", "", ""},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> options() { return kOptions; }
+
+}  // namespace bucle::cli

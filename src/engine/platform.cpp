@@ -1,0 +1,147 @@
+#include "engine/platform.h"
+
+#include <libplatform/libplatform.h>
+#include <v8-initialization.h>
+#include <v8-platform.h>
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+#include <thread>
+
+#include "engine/realm.h"
+
+namespace bucle::engine {
+namespace {
+
+// Turns V8's foreground tasks into completions. They never hold the loop.
+class ForegroundRunner final : public v8::TaskRunner {
+ public:
+  ForegroundRunner(v8::Isolate* isolate, loop::Loop& loop, std::shared_ptr<io::Mailbox> mailbox)
+      : isolate_{isolate}, loop_{loop}, mailbox_{std::move(mailbox)} {}
+
+  bool IdleTasksEnabled() override { return false; }
+  // A step never runs inside another, which is all that "non-nestable" asks.
+  bool NonNestableTasksEnabled() const override { return true; }
+  bool NonNestableDelayedTasksEnabled() const override { return true; }
+
+ private:
+  using Task = std::unique_ptr<v8::Task>;
+
+  void PostTaskImpl(Task task, const v8::SourceLocation&) override { post(std::move(task), 0); }
+  void PostNonNestableTaskImpl(Task task, const v8::SourceLocation&) override {
+    post(std::move(task), 0);
+  }
+  void PostDelayedTaskImpl(Task task, double seconds, const v8::SourceLocation&) override {
+    post(std::move(task), seconds);
+  }
+  void PostNonNestableDelayedTaskImpl(Task task, double seconds,
+                                      const v8::SourceLocation&) override {
+    post(std::move(task), seconds);
+  }
+
+  void post(Task task, double seconds) {
+    loop::Completion completion{[isolate = isolate_, task = std::move(task)] {
+      const v8::HandleScope scope{isolate};
+      task->Run();
+    }};
+    mailbox_->send([&loop = loop_, seconds, completion = std::move(completion)]() mutable {
+      if (seconds <= 0) return loop.post(std::move(completion));
+      constexpr double kCentury = 3.2e9;
+      const loop::Duration delay = loop::from_ms(std::min(seconds, kCentury) * 1000);
+      loop.set_alarm(loop.clock().now() + delay, std::move(completion));
+    });
+  }
+
+  v8::Isolate* isolate_;
+  loop::Loop& loop_;
+  std::shared_ptr<io::Mailbox> mailbox_;
+};
+
+// V8's default platform, but with the loop's calendar and the loop's task queue.
+class Platform final : public v8::Platform {
+ public:
+  explicit Platform(Threads threads)
+      : inner_{threads == Threads::kNone ? v8::platform::NewSingleThreadedDefaultPlatform()
+                                         : v8::platform::NewDefaultPlatform(background_threads())} {
+  }
+
+  void connect(v8::Isolate* isolate, std::shared_ptr<v8::TaskRunner> runner) {
+    const std::scoped_lock lock{mutex_};
+    runners_[isolate] = std::move(runner);
+  }
+
+  void disconnect(v8::Isolate* isolate) {
+    const std::scoped_lock lock{mutex_};
+    runners_.erase(isolate);
+  }
+
+  std::shared_ptr<v8::TaskRunner> GetForegroundTaskRunner(v8::Isolate* isolate,
+                                                          v8::TaskPriority) override {
+    const std::scoped_lock lock{mutex_};
+    const auto found = runners_.find(isolate);
+    return found != runners_.end() ? found->second : inner_->GetForegroundTaskRunner(isolate);
+  }
+
+  // `Date` and `Temporal` ask these two. V8's own housekeeping asks the real clocks below.
+  std::int64_t CurrentClockTimeMilliseconds() override { return loop::whole_ms(calendar()); }
+  double CurrentClockTimeMillisecondsHighResolution() override { return loop::to_ms(calendar()); }
+  double CurrentClockTimeMillis() override { return SystemClockTimeMillis(); }
+  double MonotonicallyIncreasingTime() override { return inner_->MonotonicallyIncreasingTime(); }
+
+  v8::PageAllocator* GetPageAllocator() override { return inner_->GetPageAllocator(); }
+  int NumberOfWorkerThreads() override { return inner_->NumberOfWorkerThreads(); }
+  v8::TracingController* GetTracingController() override { return inner_->GetTracingController(); }
+
+ private:
+  static int background_threads() {
+    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, 4U));
+  }
+
+  static loop::Duration calendar() {
+    Realm* realm = Realm::current();
+    return realm != nullptr ? realm->loop().clock().read_calendar()
+                            : std::chrono::system_clock::now().time_since_epoch();
+  }
+
+  std::unique_ptr<v8::JobHandle> CreateJobImpl(v8::TaskPriority priority,
+                                               std::unique_ptr<v8::JobTask> job,
+                                               const v8::SourceLocation& location) override {
+    return inner_->CreateJob(priority, std::move(job), location);
+  }
+  void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
+                                  const v8::SourceLocation& location) override {
+    inner_->PostTaskOnWorkerThread(priority, std::move(task), location);
+  }
+  void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
+                                         double seconds,
+                                         const v8::SourceLocation& location) override {
+    inner_->PostDelayedTaskOnWorkerThread(priority, std::move(task), seconds, location);
+  }
+
+  std::unique_ptr<v8::Platform> inner_;
+  std::mutex mutex_;
+  std::map<v8::Isolate*, std::shared_ptr<v8::TaskRunner>> runners_;
+};
+
+Platform* platform = nullptr;  // Never destroyed: its threads run until the process ends.
+
+}  // namespace
+
+void start_engine(const std::vector<std::string>& flags, Threads threads) {
+  // Unfrozen flags let `v8.setFlagsFromString` work, where V8 would otherwise end the process.
+  v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
+  if (threads == Threads::kNone) v8::V8::SetFlagsFromString("--single-threaded");
+  for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
+  platform = new Platform{threads};
+  v8::V8::InitializePlatform(platform);
+  v8::V8::Initialize();
+}
+
+void connect_isolate(v8::Isolate* isolate, loop::Loop& loop, std::shared_ptr<io::Mailbox> mailbox) {
+  platform->connect(isolate, std::make_shared<ForegroundRunner>(isolate, loop, std::move(mailbox)));
+}
+
+void disconnect_isolate(v8::Isolate* isolate) { platform->disconnect(isolate); }
+
+}  // namespace bucle::engine

@@ -1,0 +1,89 @@
+// make-image HOST MODULES.json OUT: turns one host's compiled modules into its image.
+#include <cstdio>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+#include "engine/binding.h"
+#include "engine/builtins.h"
+#include "engine/platform.h"
+#include "io/system_world.h"
+#include "loop/node_loop.h"
+
+namespace bucle::engine {
+namespace {
+
+// A realm whose loop never runs.
+struct Workshop {
+  Workshop(const Image::Parts& parts, v8::Isolate* isolate)
+      : bytes{Image::encode(parts)},
+        realm{image, session, loop, *seat.port, Realm::default_constraints(), isolate} {}
+
+  std::string bytes;
+  Image image{bytes};
+  Launch launch;
+  io::SystemWorld world{io::ClockKind::kReal};
+  Session session{launch, world};
+  io::Seat seat = world.add_thread();
+  loop::NodeLoop loop{seat.seams()};
+  Realm realm;
+};
+
+[[noreturn]] void report(Realm& realm, const v8::TryCatch& caught) {
+  const Value stack = caught.StackTrace(realm.context()).FromMaybe(caught.Exception());
+  std::fprintf(stderr, "make-image: %s\n", *v8::String::Utf8Value{realm.isolate(), stack});
+  std::_Exit(1);
+}
+
+// The snapshot holds whatever the host's `prepare` function has loaded.
+std::string make_snapshot(const Image::Parts& parts, const std::string& host) {
+  v8::Isolate::CreateParams params;
+  params.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
+  params.external_references = external_references();
+  v8::SnapshotCreator creator{params};
+  {
+    Workshop workshop{parts, creator.GetIsolate()};
+    Realm& realm = workshop.realm;
+    const v8::HandleScope scope{realm.isolate()};
+    const v8::TryCatch caught{realm.isolate()};
+    if (realm.call("hosts/" + host, "prepare").IsEmpty()) report(realm, caught);
+    creator.SetDefaultContext(v8::Context::New(realm.isolate()));
+    creator.AddContext(realm.context());
+    creator.AddData(realm.context(), realm.loader());
+  }
+  const v8::StartupData blob = creator.CreateBlob(v8::SnapshotCreator::FunctionCodeHandling::kKeep);
+  const std::unique_ptr<const char[]> owned{blob.data};
+  return {blob.data, static_cast<std::size_t>(blob.raw_size)};
+}
+
+// V8 accepts a code cache only from an isolate that started from the same snapshot.
+void add_code_caches(Image::Parts& parts) {
+  Workshop workshop{parts, nullptr};
+  Realm& realm = workshop.realm;
+  for (const std::string_view id : workshop.image.list("source:")) {
+    const v8::HandleScope scope{realm.isolate()};
+    const v8::TryCatch caught{realm.isolate()};
+    const Value loaded = realm.call("boot", "isLoaded", {to_js(realm, id)}).ToLocalChecked();
+    if (loaded->IsTrue()) continue;
+    parts["cache:" + std::string{id}] = make_code_cache(realm, id);
+    if (caught.HasCaught()) report(realm, caught);
+  }
+}
+
+}  // namespace
+}  // namespace bucle::engine
+
+int main(int argc, char** argv) {
+  using namespace bucle::engine;
+  if (argc != 4) return 2;
+  Image::Parts parts;
+  const auto modules = nlohmann::json::parse(std::ifstream{argv[2]});
+  for (const auto& [id, source] : modules.items()) parts["source:" + id] = source;
+  start_engine({});
+  parts["snapshot"] = make_snapshot(parts, argv[1]);
+  add_code_caches(parts);
+  // Renamed into place, since a running program may have the old file mapped.
+  const std::string unfinished = std::string{argv[3]} + ".part";
+  const bool written =
+      (std::ofstream{unfinished, std::ios::binary} << Image::encode(parts)).flush().good();
+  std::_Exit(written && std::rename(unfinished.c_str(), argv[3]) == 0 ? 0 : 1);
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <memory>
+#include <string_view>
+
+#include "io/job.h"
+#include "io/mailbox.h"
+#include "loop/loop.h"
+
+namespace bucle::io {
+
+class SystemPort;
+
+// Everything that a program can wait for, other than time, starts here. There are two sides:
+// `SystemPort` does it for real, and the simulation does it in an order that a schedule picks.
+class Port : public loop::Port {
+ public:
+  // Completions go to `loop` from now on. It must stay until `close` has returned.
+  virtual void attach(loop::Loop& loop) = 0;
+  // Abandons what has not started and waits for the jobs that have.
+  virtual void close() = 0;
+
+  // Holds the loop until the job is done.
+  virtual void submit(Job job) = 0;
+
+  // Call before creating, changing or removing the file at `path`, whether in a job or not, and
+  // before connecting to another program's server at `address`. A search would repeat the effect
+  // in each run, so there the call may end the run instead of returning.
+  virtual void will_write(std::string_view /*path*/) {}
+  virtual void will_connect_outside(std::string_view /*address*/) {}
+
+  // For what is real in every mode: children, signals, terminals and watchers.
+  virtual SystemPort& system() = 0;
+  virtual const std::shared_ptr<Mailbox>& mailbox() = 0;
+};
+
+}  // namespace bucle::io

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+
+#include "loop/clock.h"
+#include "loop/completion.h"
+#include "loop/keep_alive.h"
+#include "loop/observer.h"
+#include "loop/port.h"
+#include "loop/schedule.h"
+
+namespace bucle::loop {
+
+// All four outlive the loop.
+struct Seams {
+  Clock& clock;
+  Port& port;
+  Schedule* schedule = nullptr;
+  Observer* observer = nullptr;
+};
+
+// What the Node loop and the browser loop share, and all that I/O needs to know of either.
+// A loop belongs to one thread.
+class Loop {
+ public:
+  explicit Loop(Seams seams) : seams_{seams} {}
+  virtual ~Loop() = default;
+  Loop(const Loop&) = delete;
+  Loop& operator=(const Loop&) = delete;
+
+  Clock& clock() const { return seams_.clock; }
+  Observer* observer() const { return seams_.observer; }
+  Schedule* schedule() const { return seams_.schedule; }
+  Registry& registry() { return registry_; }
+  // For a tool whose observer needs the engine, which is made after the loop.
+  void set_observer(Observer* observer) { seams_.observer = observer; }
+
+  // Tells the observer that the running code has asked for a later step.
+  Cause announce(StepKind kind, std::string_view label) {
+    return seams_.observer != nullptr ? seams_.observer->scheduled(kind, label) : kNoCause;
+  }
+  void retract(Cause cause) {
+    if (cause != kNoCause && seams_.observer != nullptr) seams_.observer->cancelled(cause);
+  }
+
+  void post(Completion completion, Delivery delivery = Delivery::kPoll) {
+    ++posted_;
+    enqueue(std::move(completion), delivery);
+  }
+  std::uint64_t posted() const { return posted_; }
+  // Drops every completion and alarm, which may own parts of an engine that is about to go.
+  virtual void abandon() { alarms_.clear(); }
+
+  // An alarm is a native timer: it posts its completion at `when` and never holds the loop.
+  using AlarmId = std::pair<Time, std::uint64_t>;
+  AlarmId set_alarm(Time when, Completion completion);
+  void cancel_alarm(AlarmId id) { alarms_.erase(id); }
+
+  // The loop ends at `limit` even if work is left.
+  void stop_at(Time limit) { limit_ = limit; }
+  bool reached_limit() const { return limit_ != kNever && clock().now() >= limit_; }
+
+  // The time spent waiting for something to do.
+  Duration idle_time() const { return idle_time_; }
+
+ protected:
+  virtual void enqueue(Completion completion, Delivery delivery) = 0;
+  std::size_t choose(Choice choice, std::size_t options) {
+    return seams_.schedule != nullptr ? seams_.schedule->choose(choice, options) : 0;
+  }
+  // Posts what the port and the alarms have ready, without waiting.
+  void poll();
+  // The same, but waits for the first of them until `deadline`.
+  void wait(Time deadline);
+
+ private:
+  void post_due_alarms();
+
+  Seams seams_;
+  Registry registry_;
+  std::map<AlarmId, Completion> alarms_;
+  std::uint64_t alarms_set_ = 0;
+  std::uint64_t posted_ = 0;
+  Time limit_ = kNever;
+  Duration idle_time_{};
+};
+
+}  // namespace bucle::loop

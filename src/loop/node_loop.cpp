@@ -1,0 +1,169 @@
+#include "loop/node_loop.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace bucle::loop {
+
+NodeLoop::Step NodeLoop::next() {
+  if (observer() != nullptr) observer()->ended();
+  do {
+    if (in_timers()) {
+      const TimerLists::Slot slot = timers_.first_due(timers_began_);
+      if (slot != TimerLists::kNone) return take_timer(slot);
+    } else if (batch_left_ > 0) {
+      --batch_left_;
+      return stage_ == Stage::kCheck ? Step{Step::kImmediate} : run_completion();
+    }
+  } while (advance());
+  enter(Stage::kStopped, Phase::kMain);
+  return {Step::kEnd};
+}
+
+// Moves to the next phase, in libuv's order: https://docs.libuv.org/en/v1.x/design.html
+bool NodeLoop::advance() {
+  switch (stage_) {
+    case Stage::kStopped:
+      if (!alive()) return false;
+      begin_first_timers();
+      break;
+    case Stage::kFirstTimers:
+      // Node's loop takes a whole turn here even if those timers were the last thing it had.
+      return begin_turn();
+    case Stage::kPending:
+      begin_poll();
+      break;
+    case Stage::kPoll:
+      begin_batch(Stage::kPendingAfterPoll, Phase::kPending, Delivery::kPending);
+      break;
+    case Stage::kPendingAfterPoll:
+      begin_check();
+      break;
+    case Stage::kCheck:
+      // Handles finish closing in the reverse of the order in which they began.
+      std::ranges::reverse(queue(Delivery::kClose));
+      begin_batch(Stage::kClose, Phase::kClose, Delivery::kClose);
+      break;
+    case Stage::kClose:
+      begin_timers(Stage::kTimers);
+      break;
+    case Stage::kTimers:
+      return alive() && begin_turn();
+  }
+  return true;
+}
+
+bool NodeLoop::alive() {
+  return immediates_->referenced > 0 || timers_.referenced() > 0 || registry().holds_loop() ||
+         !queue(Delivery::kPending).empty() || !queue(Delivery::kClose).empty();
+}
+
+bool NodeLoop::resume_after_throw() {
+  if (in_timers()) return timers_.first_due(timers_began_) != TimerLists::kNone;
+  // Node enters the check phase again after a throw, and finds the new queue if the old is spent.
+  if (stage_ == Stage::kCheck && batch_left_ == 0) begin_check();
+  return stage_ != Stage::kStopped;
+}
+
+void NodeLoop::abandon() {
+  Loop::abandon();
+  batch_left_ = 0;
+  for (Fifo<Completion>& queue : queues_) {
+    while (!queue.empty()) queue.take();
+  }
+}
+
+void NodeLoop::enqueue(Completion completion, Delivery delivery) {
+  queue(delivery).push(std::move(completion));
+}
+
+std::int64_t NodeLoop::timer_start() {
+  if (schedule() != nullptr && !timers_.empty() &&
+      choose(Choice::kMillisecondBeforeArming, 2) == 1) {
+    clock().sleep(milliseconds{1});
+  }
+  return clock().millisecond();
+}
+
+bool NodeLoop::begin_turn() {
+  if (reached_limit()) return false;
+  ++metrics_.turns;
+  clock().begin_turn();
+  begin_batch(Stage::kPending, Phase::kPending, Delivery::kPending);
+  return true;
+}
+
+// Node is slow enough to start that a 1 ms timer from the entry script is nearly always due by
+// its first phase. Programs come to rely on that, so it is the natural order here too.
+void NodeLoop::begin_first_timers() {
+  if (metrics_.started == kNever) {
+    metrics_.started = clock().now();
+    if (!timers_.empty() && timers_.next_expiry() == clock().millisecond() + 1 &&
+        choose(Choice::kStartWithinMillisecond, 2) == 0) {
+      clock().sleep(milliseconds{1});
+    }
+  }
+  begin_timers(Stage::kFirstTimers);
+}
+
+void NodeLoop::begin_timers(Stage stage) {
+  enter(stage, Phase::kTimers);
+  if (timers_.empty()) return;
+  if (schedule() != nullptr && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
+    clock().sleep(milliseconds{1});
+  }
+  timers_began_ = clock().millisecond();
+}
+
+void NodeLoop::begin_poll() {
+  enter(Stage::kPoll, Phase::kPoll);
+  const bool has_work = immediates_->referenced > 0 ||
+                        std::ranges::any_of(queues_, [](auto& queue) { return !queue.empty(); });
+  if (has_work || !alive()) {
+    poll();
+  } else {
+    wait(next_timer_deadline());
+  }
+  batch_source_ = Delivery::kPoll;
+  batch_left_ = queue(Delivery::kPoll).size();
+}
+
+// The wait is a whole number of milliseconds, as in Node. Waking on the millisecond's edge would
+// let a timer fire before its full delay had passed on a finer clock.
+Time NodeLoop::next_timer_deadline() {
+  if (timers_.empty()) return kNever;
+  const Time now = clock().now();
+  return now + milliseconds{timers_.next_expiry() - whole_ms(now)};
+}
+
+void NodeLoop::begin_check() {
+  enter(Stage::kCheck, Phase::kCheck);
+  batch_left_ = static_cast<std::size_t>(std::exchange(immediates_->queued, 0));
+}
+
+void NodeLoop::begin_batch(Stage stage, Phase phase, Delivery delivery) {
+  enter(stage, phase);
+  batch_source_ = delivery;
+  batch_left_ = queue(delivery).size();
+}
+
+void NodeLoop::enter(Stage stage, Phase phase) {
+  stage_ = stage;
+  if (observer() != nullptr) observer()->entered(phase);
+}
+
+NodeLoop::Step NodeLoop::take_timer(TimerLists::Slot slot) {
+  if (observer() != nullptr) observer()->began(StepKind::kTimer, timers_[slot].cause);
+  timers_.take(slot);
+  return {Step::kTimer, slot};
+}
+
+NodeLoop::Step NodeLoop::run_completion() {
+  Completion completion = queue(batch_source_).take();
+  ++metrics_.completions;
+  if (observer() != nullptr) observer()->began(completion.kind, completion.cause);
+  completion.run();
+  return {Step::kCompleted};
+}
+
+}  // namespace bucle::loop

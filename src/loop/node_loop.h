@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "loop/loop.h"
+#include "loop/timer_lists.h"
+
+namespace bucle::loop {
+
+// Immediates run strictly in order, so the host queues them and the loop only counts them.
+// The host writes these numbers directly, which makes `setImmediate` free of native calls.
+struct ImmediateCounts {
+  std::int32_t queued = 0;      // Since the last check phase began, cancelled ones included.
+  std::int32_t referenced = 0;  // Still to run, and holding the loop.
+};
+
+// Node's loop: timers once, then in each turn pending, poll, pending, check, close and timers.
+// The host pulls one step at a time, and drains its ticks and microtasks between two steps.
+class NodeLoop final : public Loop {
+ public:
+  struct Step {
+    enum Kind : std::uint8_t {
+      kTimer,      // Run the timer that was in `slot`, which is now free.
+      kImmediate,  // Run the oldest immediate.
+      kCompleted,  // The loop has run a completion itself.
+      kEnd,        // Nothing holds the loop, or it reached its limit. It can be started again.
+    };
+    Kind kind;
+    TimerLists::Slot slot = TimerLists::kNone;
+  };
+
+  struct Metrics {
+    Time started = kNever;
+    std::uint64_t turns = 0;
+    std::uint64_t completions = 0;
+  };
+
+  using Loop::Loop;
+
+  Step next();
+  bool alive();
+  // The last step threw and the program goes on. Says whether the ticks and microtasks that it
+  // left behind must wait until after the next step.
+  bool resume_after_throw();
+
+  void abandon() override;
+
+  // The millisecond from which a timer armed now counts.
+  std::int64_t timer_start();
+  TimerLists& timers() { return timers_; }
+
+  // `counts` outlives the loop's last step.
+  void count_immediates_in(ImmediateCounts& counts) { immediates_ = &counts; }
+  const Metrics& metrics() const { return metrics_; }
+
+ private:
+  // A turn visits the pending queue twice, so a stage is finer than a phase.
+  enum class Stage : std::uint8_t {
+    kStopped,
+    kFirstTimers,
+    kPending,
+    kPoll,
+    kPendingAfterPoll,
+    kCheck,
+    kClose,
+    kTimers
+  };
+
+  void enqueue(Completion completion, Delivery delivery) override;
+  bool advance();
+  bool begin_turn();
+  void begin_first_timers();
+  void begin_timers(Stage stage);
+  void begin_poll();
+  void begin_check();
+  void begin_batch(Stage stage, Phase phase, Delivery delivery);
+  void enter(Stage stage, Phase phase);
+  Step take_timer(TimerLists::Slot slot);
+  Step run_completion();
+  Time next_timer_deadline();
+  bool in_timers() const { return stage_ == Stage::kTimers || stage_ == Stage::kFirstTimers; }
+  Fifo<Completion>& queue(Delivery delivery) { return queues_[std::to_underlying(delivery)]; }
+
+  Stage stage_ = Stage::kStopped;
+  // What the current phase has yet to run. Work that it adds waits for the next turn.
+  std::size_t batch_left_ = 0;
+  Delivery batch_source_ = Delivery::kPoll;
+  std::int64_t timers_began_ = 0;
+
+  TimerLists timers_;
+  std::array<Fifo<Completion>, 3> queues_;
+  ImmediateCounts no_immediates_;
+  ImmediateCounts* immediates_ = &no_immediates_;
+  Metrics metrics_;
+};
+
+}  // namespace bucle::loop

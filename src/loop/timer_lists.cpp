@@ -1,0 +1,135 @@
+#include "loop/timer_lists.h"
+
+#include <algorithm>
+#include <tuple>
+
+namespace bucle::loop {
+
+TimerLists::Slot TimerLists::add(std::int64_t start, std::int32_t duration, bool referenced,
+                                 Cause cause) {
+  Slot slot = first_free_;
+  if (slot == kNone) {
+    slot = static_cast<Slot>(timers_.size());
+    timers_.emplace_back();
+  } else {
+    first_free_ = timers_[slot].next;
+  }
+  timers_[slot] = {start, kNone, kNone, list_for(duration, start), referenced, cause};
+  referenced_ += referenced ? 1 : 0;
+  append(slot);
+  return slot;
+}
+
+void TimerLists::restart(Slot slot, std::int64_t start) {
+  unlink(slot);
+  timers_[slot].start = start;
+  append(slot);
+}
+
+void TimerLists::remove(Slot slot) {
+  const ListId id = timers_[slot].list;
+  take(slot);
+  if (lists_[id].first == kNone) drop_list(id);
+}
+
+void TimerLists::set_referenced(Slot slot, bool referenced) {
+  referenced_ = referenced_ - timers_[slot].referenced + (referenced ? 1 : 0);
+  timers_[slot].referenced = referenced;
+}
+
+TimerLists::Slot TimerLists::first_due(std::int64_t now) {
+  while (!empty() && next_expiry() <= now) {
+    const ListId id = heap_.front();
+    List& list = lists_[id];
+    if (list.first == kNone) {
+      drop_list(id);
+      continue;
+    }
+    const std::int64_t due = timers_[list.first].start + list.duration;
+    if (due <= now) return list.first;
+    list.expiry = due;
+    list.sequence = ++sequence_;
+    settle(id);
+  }
+  return kNone;
+}
+
+void TimerLists::take(Slot slot) {
+  unlink(slot);
+  Timer& timer = timers_[slot];
+  referenced_ -= timer.referenced;
+  timer.list = kFree;
+  timer.next = std::exchange(first_free_, slot);
+}
+
+TimerLists::ListId TimerLists::list_for(std::int32_t duration, std::int64_t start) {
+  if (const auto found = by_duration_.find(duration); found != by_duration_.end()) {
+    return found->second;
+  }
+  if (free_lists_.empty()) {
+    free_lists_.push_back(static_cast<ListId>(lists_.size()));
+    lists_.emplace_back();
+  }
+  const ListId id = free_lists_.back();
+  free_lists_.pop_back();
+  const auto heap_index = static_cast<std::uint32_t>(heap_.size());
+  lists_[id] = {start + duration, ++sequence_, duration, heap_index, kNone, kNone};
+  by_duration_.emplace(duration, id);
+  heap_.push_back(id);
+  settle(id);
+  return id;
+}
+
+void TimerLists::drop_list(ListId id) {
+  by_duration_.erase(lists_[id].duration);
+  free_lists_.push_back(id);
+  const ListId last = heap_.back();
+  heap_.pop_back();
+  if (last == id) return;
+  place(last, lists_[id].heap_index);
+  settle(last);
+}
+
+void TimerLists::append(Slot slot) {
+  Timer& timer = timers_[slot];
+  List& list = lists_[timer.list];
+  timer.previous = list.last;
+  timer.next = kNone;
+  (list.last == kNone ? list.first : timers_[list.last].next) = slot;
+  list.last = slot;
+}
+
+void TimerLists::unlink(Slot slot) {
+  const Timer& timer = timers_[slot];
+  List& list = lists_[timer.list];
+  (timer.previous == kNone ? list.first : timers_[timer.previous].next) = timer.next;
+  (timer.next == kNone ? list.last : timers_[timer.next].previous) = timer.previous;
+}
+
+bool TimerLists::expires_before(ListId left, ListId right) const {
+  return std::tie(lists_[left].expiry, lists_[left].sequence) <
+         std::tie(lists_[right].expiry, lists_[right].sequence);
+}
+
+void TimerLists::place(ListId id, std::uint32_t index) {
+  heap_[index] = id;
+  lists_[id].heap_index = index;
+}
+
+// Moves a list up or down the heap to where its expiry belongs.
+void TimerLists::settle(ListId id) {
+  std::uint32_t index = lists_[id].heap_index;
+  while (index > 0 && expires_before(id, heap_[(index - 1) / 2])) {
+    place(heap_[(index - 1) / 2], index);
+    index = (index - 1) / 2;
+  }
+  for (std::uint32_t child = 2 * index + 1; child < heap_.size(); child = 2 * index + 1) {
+    if (child + 1 < heap_.size() && expires_before(heap_[child + 1], heap_[child])) ++child;
+    if (!expires_before(heap_[child], id)) break;
+    place(heap_[child], index);
+    index = child;
+  }
+  place(id, index);
+}
+
+}  // namespace bucle::loop

@@ -1,0 +1,99 @@
+#include "node/host.h"
+
+#include <v8-message.h>
+
+#include "engine/binding.h"
+#include "node/steps.h"
+
+namespace bucle::node {
+namespace {
+
+using engine::Realm;
+
+constexpr std::string_view kLifecycle = "internal/process/lifecycle";
+// Node's exit code when the handling of an uncaught error itself throws.
+constexpr int kExitHandlerFailed = 7;
+
+// Where the exception was thrown, which a thrown value that is no Error cannot tell by itself.
+Value throw_site(Realm& realm, const v8::TryCatch& caught) {
+  const Local<v8::Message> message = caught.Message();
+  Local<v8::String> text;
+  if (message.IsEmpty() || !message->GetSourceLine(realm.context()).ToLocal(&text)) {
+    return v8::Undefined(realm.isolate());
+  }
+  return engine::Record{realm}
+      .set("file", message->GetScriptResourceName())
+      .set("line", message->GetLineNumber(realm.context()).FromMaybe(0))
+      .set("start", message->GetStartColumn())
+      .set("end", message->GetEndColumn())
+      .set("text", text)
+      .object();
+}
+
+// Calls into lib/, and hands what that throws to the program's handlers. True if nothing threw.
+bool guarded(Realm& realm, std::string_view module, std::string_view function) {
+  if (realm.stopping()) return true;
+  const v8::HandleScope scope{realm.isolate()};
+  const v8::TryCatch caught{realm.isolate()};
+  if (!realm.call(module, function).IsEmpty() || realm.stopping()) return true;
+
+  const v8::TryCatch nested{realm.isolate()};
+  if (realm.call(kLifecycle, "onThrow", {caught.Exception(), throw_site(realm, caught)})
+          .IsEmpty()) {
+    realm.stop(kExitHandlerFailed);
+  }
+  return false;
+}
+
+void spin(Realm& realm, loop::NodeLoop& loop) {
+  std::string_view way_in = "runLoop";
+  while (!guarded(realm, "internal/loop/run", way_in)) {
+    way_in = loop.resume_after_throw() ? "resumeLoop" : "runLoop";
+  }
+}
+
+// WebAssembly compiles on V8's threads and reports back with a task, so it holds the loop.
+bool await_engine(Realm& realm, loop::NodeLoop& loop) {
+  const bool compiling = realm.isolate()->HasPendingBackgroundTasks();
+  if (!realm.port().poll(compiling ? loop::milliseconds{1} : loop::Duration::zero())) {
+    return compiling;
+  }
+  loop.post({[] {}}, loop::Delivery::kPending);
+  return true;
+}
+
+}  // namespace
+
+int run_thread(Realm& realm, loop::NodeLoop& loop, std::string_view entry, std::string_view name) {
+  realm.state<Steps>().loop = &loop;
+  loop.stop_at(realm.session().launch.limit);
+  realm.attach_tools(name);
+  if (loop::Observer* observer = loop.observer()) {
+    observer->began(loop::StepKind::kScript, loop::kNoCause);
+  }
+  guarded(realm, entry, "start");
+  while (!realm.stopping()) {
+    spin(realm, loop);
+    if (loop.reached_limit() && loop.alive()) realm.stop(engine::kExitAtLimit);
+    if (realm.isolate()->HasPendingBackgroundTasks() && await_engine(realm, loop)) continue;
+    if (guarded(realm, kLifecycle, "emitBeforeExit") && !loop.alive()) {
+      guarded(realm, kLifecycle, "exitNaturally");
+    }
+  }
+  realm.detach_tools();
+  return realm.stop_code();
+}
+
+int run(engine::Session& session) {
+  // Never torn down: the process ends next, and must not wait for a job that is still blocked.
+  struct MainThread {
+    io::Seat seat;
+    loop::NodeLoop loop{seat.seams()};
+  };
+  static auto* const thread = new MainThread{session.world.add_thread()};
+  static auto* const realm =
+      new Realm{engine::Image::of_host("node"), session, thread->loop, *thread->seat.port};
+  return run_thread(*realm, thread->loop, "hosts/node", "main");
+}
+
+}  // namespace bucle::node
