@@ -14,12 +14,11 @@ namespace {
 
 // A realm whose loop never runs.
 struct Workshop {
-  Workshop(const Image::Parts& parts, v8::Isolate* isolate)
-      : bytes{Image::encode(parts)},
+  Workshop(std::string_view bytes, v8::Isolate* isolate)
+      : image{bytes},
         realm{image, session, loop, *seat.port, Realm::default_constraints(), isolate} {}
 
-  std::string bytes;
-  Image image{bytes};
+  Image image;
   Launch launch;
   io::SystemWorld world{io::ClockKind::kReal};
   Session session{launch, world};
@@ -39,9 +38,10 @@ std::string make_snapshot(const Image::Parts& parts, const std::string& host) {
   v8::Isolate::CreateParams params;
   params.array_buffer_allocator_shared.reset(v8::ArrayBuffer::Allocator::NewDefaultAllocator());
   params.external_references = external_references();
+  const std::string bytes = Image::encode(parts);  // The heap's source strings point into it.
   v8::SnapshotCreator creator{params};
   {
-    Workshop workshop{parts, creator.GetIsolate()};
+    Workshop workshop{bytes, creator.GetIsolate()};
     Realm& realm = workshop.realm;
     const v8::HandleScope scope{realm.isolate()};
     const v8::TryCatch caught{realm.isolate()};
@@ -57,7 +57,8 @@ std::string make_snapshot(const Image::Parts& parts, const std::string& host) {
 
 // V8 accepts a code cache only from an isolate that started from the same snapshot.
 void add_code_caches(Image::Parts& parts) {
-  Workshop workshop{parts, nullptr};
+  const std::string bytes = Image::encode(parts);
+  Workshop workshop{bytes, nullptr};
   Realm& realm = workshop.realm;
   for (const std::string_view id : workshop.image.list("source:")) {
     const v8::HandleScope scope{realm.isolate()};

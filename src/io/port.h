@@ -29,6 +29,10 @@ class Port : public loop::Port {
   virtual void will_write(std::string_view /*path*/) {}
   virtual void will_connect_outside(std::string_view /*address*/) {}
 
+  // Call after sending something to another thread. In a search, threads take turns here.
+  // To block for another thread, loop on `Clock::wait` and have that thread send a letter.
+  virtual void yield() {}
+
   // For what is real in every mode: children, signals, terminals and watchers.
   virtual SystemPort& system() = 0;
   virtual const std::shared_ptr<Mailbox>& mailbox() = 0;
