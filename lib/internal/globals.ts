@@ -48,5 +48,5 @@ export function defineGlobals(): void {
   // Threads
 
   // Performance
-  defineFrom(() => load('./clock.ts'), []);
+  defineFrom(() => load('./perf/performance.ts'), ['performance'], true);
 }

@@ -1,0 +1,3 @@
+import { Performance, performance } from '../internal/perf/performance.ts';
+
+export default { Performance, performance };

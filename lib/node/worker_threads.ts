@@ -1,0 +1,1 @@
+export default { isMainThread: true, threadId: 0, parentPort: null, workerData: null };
