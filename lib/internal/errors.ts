@@ -134,3 +134,8 @@ export class AbortError extends Error {
     super(message, options);
   }
 }
+
+/** What an operation fails with when its signal is aborted. */
+export function abortedBy(signal: { reason: unknown }): AbortError {
+  return new AbortError(undefined, { cause: signal.reason });
+}

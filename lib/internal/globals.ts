@@ -38,6 +38,9 @@ export function defineGlobals(): void {
   // URLs
 
   // Events
+  defineFrom(() => load('./events/event-target.ts'), ['EventTarget', 'Event', 'CustomEvent']);
+  defineFrom(() => load('./events/abort.ts'), ['AbortController', 'AbortSignal']);
+  defineFrom(() => load('./dom-exception.ts'), ['DOMException']);
 
   // Streams
 

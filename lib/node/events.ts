@@ -1,0 +1,3 @@
+import { EventEmitter } from '../internal/events/emitter.ts';
+
+export default EventEmitter;
