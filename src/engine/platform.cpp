@@ -9,6 +9,7 @@
 #include <mutex>
 #include <thread>
 
+#include "engine/heap_pages.h"
 #include "engine/realm.h"
 
 namespace bucle::engine {
@@ -89,7 +90,7 @@ class Platform final : public v8::Platform {
   double CurrentClockTimeMillis() override { return SystemClockTimeMillis(); }
   double MonotonicallyIncreasingTime() override { return inner_->MonotonicallyIncreasingTime(); }
 
-  v8::PageAllocator* GetPageAllocator() override { return inner_->GetPageAllocator(); }
+  v8::PageAllocator* GetPageAllocator() override { return &pages_; }
   int NumberOfWorkerThreads() override { return inner_->NumberOfWorkerThreads(); }
   v8::TracingController* GetTracingController() override { return inner_->GetTracingController(); }
 
@@ -120,6 +121,7 @@ class Platform final : public v8::Platform {
   }
 
   std::unique_ptr<v8::Platform> inner_;
+  HeapPages pages_{*inner_->GetPageAllocator()};
   std::mutex mutex_;
   std::map<v8::Isolate*, std::shared_ptr<v8::TaskRunner>> runners_;
 };

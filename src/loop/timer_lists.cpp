@@ -14,7 +14,12 @@ TimerLists::Slot TimerLists::add(std::int64_t start, std::int32_t duration, bool
   } else {
     first_free_ = timers_[slot].next;
   }
-  timers_[slot] = {start, kNone, kNone, list_for(duration, start), referenced, cause};
+  const auto found = by_duration_.find(duration);
+  Timer& timer = timers_[slot];
+  timer.start = start;
+  timer.list = found != by_duration_.end() ? found->second : add_list(duration, start);
+  timer.cause = cause;
+  timer.referenced = referenced;
   referenced_ += referenced ? 1 : 0;
   append(slot);
   return slot;
@@ -62,10 +67,7 @@ void TimerLists::take(Slot slot) {
   timer.next = std::exchange(first_free_, slot);
 }
 
-TimerLists::ListId TimerLists::list_for(std::int32_t duration, std::int64_t start) {
-  if (const auto found = by_duration_.find(duration); found != by_duration_.end()) {
-    return found->second;
-  }
+TimerLists::ListId TimerLists::add_list(std::int32_t duration, std::int64_t start) {
   if (free_lists_.empty()) {
     free_lists_.push_back(static_cast<ListId>(lists_.size()));
     lists_.emplace_back();
@@ -90,7 +92,7 @@ void TimerLists::drop_list(ListId id) {
   settle(last);
 }
 
-void TimerLists::append(Slot slot) {
+inline void TimerLists::append(Slot slot) {
   Timer& timer = timers_[slot];
   List& list = lists_[timer.list];
   timer.previous = list.last;
@@ -99,7 +101,7 @@ void TimerLists::append(Slot slot) {
   list.last = slot;
 }
 
-void TimerLists::unlink(Slot slot) {
+inline void TimerLists::unlink(Slot slot) {
   const Timer& timer = timers_[slot];
   List& list = lists_[timer.list];
   (timer.previous == kNone ? list.first : timers_[timer.previous].next) = timer.next;

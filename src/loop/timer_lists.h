@@ -22,9 +22,9 @@ class TimerLists {
     std::int64_t start;
     Slot previous;
     Slot next;
-    std::uint32_t list : 31;
-    std::uint32_t referenced : 1;
+    std::uint32_t list;
     Cause cause;
+    bool referenced;
   };
 
   Slot add(std::int64_t start, std::int32_t duration, bool referenced, Cause cause);
@@ -48,7 +48,7 @@ class TimerLists {
 
  private:
   using ListId = std::uint32_t;
-  static constexpr ListId kFree = (1U << 31) - 1;
+  static constexpr ListId kFree = kNone;
 
   struct List {
     // As in Node, this is brought up to date only when the list is found due.
@@ -60,7 +60,7 @@ class TimerLists {
     Slot last;
   };
 
-  ListId list_for(std::int32_t duration, std::int64_t start);
+  ListId add_list(std::int32_t duration, std::int64_t start);
   void drop_list(ListId id);
   void append(Slot slot);
   void unlink(Slot slot);

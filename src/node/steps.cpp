@@ -49,13 +49,13 @@ std::int32_t checkpoint_and_step(Realm& realm) {
   return next_step(realm);
 }
 
-Slot add_timer(std::int64_t start, std::int32_t duration, bool referenced, bool repeats) {
+std::int32_t add_timer(std::int64_t start, std::int32_t duration, bool referenced, bool repeats) {
   const loop::Cause cause =
       node_loop->announce(loop::StepKind::kTimer, repeats ? "setInterval" : "setTimeout");
-  return node_loop->timers().add(start, duration, referenced, cause);
+  return static_cast<std::int32_t>(node_loop->timers().add(start, duration, referenced, cause));
 }
 
-Slot arm(std::int32_t duration) {
+std::int32_t arm(std::int32_t duration) {
   return add_timer(node_loop->timer_start(), duration, true, false);
 }
 

@@ -42,7 +42,8 @@ export function runTicks(): void {
       setAsyncContext(queue[at + 2] as AsyncContext);
       queue[at] = queue[at + 1] = queue[at + 2] = undefined;
       runningAt = at + TICK_SIZE;
-      if (argument === NO_ARGUMENT) callback();
+      // The type test spares V8 a generic comparison.
+      if (typeof argument === 'symbol' && argument === NO_ARGUMENT) callback();
       else callback(argument);
     }
     if (filled === 0) break;

@@ -122,4 +122,7 @@ export function describeLaunch(): void {
   if (hasOption('--no-deprecation')) process.noDeprecation = true;
   if (hasOption('--throw-deprecation')) process.throwDeprecation = true;
   if (hasOption('--trace-deprecation')) process.traceDeprecation = true;
+  // So many members make it a hash table. V8 gives a prototype that is in use a fixed layout
+  // again, and only then can it inline `process.nextTick`.
+  for (const _ in Object.create(process)) break;
 }
