@@ -9,6 +9,7 @@
 
 namespace bucle::io {
 
+class Network;
 class SystemPort;
 
 // Everything that a program can wait for, other than time, starts here. There are two sides:
@@ -22,6 +23,8 @@ class Port : public loop::Port {
 
   // Holds the loop until the job is done.
   virtual void submit(Job job) = 0;
+
+  virtual Network& network() = 0;
 
   // Call before creating, changing or removing the file at `path`, whether in a job or not, and
   // before connecting to another program's server at `address`. A search would repeat the effect

@@ -6,6 +6,7 @@
 #include <cstdlib>
 
 #include "io/thread_pool.h"
+#include "io/traffic.h"
 
 namespace bucle::io {
 
@@ -45,7 +46,7 @@ struct SystemPort::Poller {
   }
 };
 
-SystemPort::SystemPort() = default;
+SystemPort::SystemPort(bool virtual_time) : network_{*this, virtual_time} {}
 SystemPort::~SystemPort() = default;
 
 uv_loop_s* SystemPort::poller() {
@@ -67,6 +68,10 @@ bool SystemPort::poll(loop::Duration timeout) {
   }
   mailbox_->open_letters();
   return loop_->posted() != before;
+}
+
+bool SystemPort::in_flight() const {
+  return in_flight_ > 0 || !jobs_.empty() || Traffic::in_flight();
 }
 
 void SystemPort::submit(Job job) {

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "io/port.h"
+#include "io/system_network.h"
 
 struct uv_loop_s;
 
@@ -24,14 +25,16 @@ class SystemPort final : public Port {
     SystemPort& port_;
   };
 
-  SystemPort();
+  // Under a virtual clock, sockets take the trouble to say when they are in flight.
+  explicit SystemPort(bool virtual_time = false);
   ~SystemPort() override;
 
   void attach(loop::Loop& loop) override { loop_ = &loop; }
   void close() override;
   bool poll(loop::Duration timeout) override;
-  bool in_flight() const override { return in_flight_ > 0 || !jobs_.empty(); }
+  bool in_flight() const override;
   void submit(Job job) override;
+  SystemNetwork& network() override { return network_; }
   SystemPort& system() override { return *this; }
   const std::shared_ptr<Mailbox>& mailbox() override { return mailbox_; }
 
@@ -53,6 +56,7 @@ class SystemPort final : public Port {
   loop::Loop* loop_ = nullptr;
   std::shared_ptr<Mailbox> mailbox_ = std::make_shared<Mailbox>();
   std::unique_ptr<Poller> poller_;
+  SystemNetwork network_;
   std::list<RunningJob> jobs_;
   std::size_t in_flight_ = 0;
 };

@@ -6,7 +6,7 @@
 namespace bucle::io {
 
 Seat SystemWorld::add_thread() {
-  auto port = std::make_unique<SystemPort>();
+  auto port = std::make_unique<SystemPort>(kind_ == ClockKind::kVirtual);
   if (kind_ == ClockKind::kReal) {
     return {std::make_unique<loop::RealClock>(real_clock_), std::move(port)};
   }

@@ -6,17 +6,19 @@ Inbox::Inbox(Loop& loop, Cause cause, StepKind kind) : loop_{loop}, cause_{cause
 
 Inbox::~Inbox() { state_->actions = {}; }
 
-void Inbox::post(Action action, Delivery delivery) {
+void Inbox::post(Action action, Delivery delivery) { post(std::move(action), delivery, cause_); }
+
+void Inbox::post(Action action, Delivery delivery, Cause cause) {
   state_->actions.push(std::move(action));
-  post_ticket(delivery);
+  post_ticket(delivery, cause);
 }
 
 void Inbox::resume() {
   state_->paused = false;
-  for (; state_->unused_tickets > 0; --state_->unused_tickets) post_ticket(Delivery::kPoll);
+  for (; state_->unused_tickets > 0; --state_->unused_tickets) post_ticket(Delivery::kPoll, cause_);
 }
 
-void Inbox::post_ticket(Delivery delivery) {
+void Inbox::post_ticket(Delivery delivery, Cause cause) {
   auto redeem = [state = state_] {
     if (state->actions.empty()) return;
     if (state->paused) {
@@ -25,7 +27,7 @@ void Inbox::post_ticket(Delivery delivery) {
       state->actions.take()();
     }
   };
-  loop_.post({std::move(redeem), cause_, kind_}, delivery);
+  loop_.post({std::move(redeem), cause, kind_}, delivery);
 }
 
 }  // namespace bucle::loop

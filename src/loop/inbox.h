@@ -16,6 +16,8 @@ class Inbox {
   Inbox& operator=(const Inbox&) = delete;
 
   void post(Action action, Delivery delivery = Delivery::kPoll);
+  // For an action that has a cause of its own, rather than the handle's.
+  void post(Action action, Delivery delivery, Cause cause);
   void pause() { state_->paused = true; }
   void resume();
   // How many actions have yet to run, for callers that bound their read-ahead.
@@ -28,7 +30,7 @@ class Inbox {
     std::size_t unused_tickets = 0;
     bool paused = false;
   };
-  void post_ticket(Delivery delivery);
+  void post_ticket(Delivery delivery, Cause cause);
 
   Loop& loop_;
   Cause cause_;
