@@ -1,8 +1,7 @@
 #include "node/host.h"
 
-#include <v8-message.h>
-
 #include "engine/binding.h"
+#include "engine/origin.h"
 #include "node/steps.h"
 
 namespace bucle::node {
@@ -14,22 +13,6 @@ constexpr std::string_view kLifecycle = "internal/process/lifecycle";
 // Node's exit code when the handling of an uncaught error itself throws.
 constexpr int kExitHandlerFailed = 7;
 
-// Where the exception was thrown, which a thrown value that is no Error cannot tell by itself.
-Value throw_site(Realm& realm, const v8::TryCatch& caught) {
-  const Local<v8::Message> message = caught.Message();
-  Local<v8::String> text;
-  if (message.IsEmpty() || !message->GetSourceLine(realm.context()).ToLocal(&text)) {
-    return v8::Undefined(realm.isolate());
-  }
-  return engine::Record{realm}
-      .set("file", message->GetScriptResourceName())
-      .set("line", message->GetLineNumber(realm.context()).FromMaybe(0))
-      .set("start", message->GetStartColumn())
-      .set("end", message->GetEndColumn())
-      .set("text", text)
-      .object();
-}
-
 // Calls into lib/, and hands what that throws to the program's handlers. True if nothing threw.
 bool guarded(Realm& realm, std::string_view module, std::string_view function) {
   if (realm.stopping()) return true;
@@ -38,7 +21,9 @@ bool guarded(Realm& realm, std::string_view module, std::string_view function) {
   if (!realm.call(module, function).IsEmpty() || realm.stopping()) return true;
 
   const v8::TryCatch nested{realm.isolate()};
-  if (realm.call(kLifecycle, "onThrow", {caught.Exception(), throw_site(realm, caught)})
+  if (realm
+          .call(kLifecycle, "onThrow",
+                {caught.Exception(), engine::describe_site(realm, caught.Message())})
           .IsEmpty()) {
     realm.stop(kExitHandlerFailed);
   }
