@@ -1,4 +1,5 @@
 // The globals of a Node thread. Those that few programs use load on first use.
+import { Buffer } from './buffer/buffer.ts';
 import { console } from './console/global.ts';
 import { defineLazy } from './lazy.ts';
 import { clearImmediate, setImmediate } from './loop/immediates.ts';
@@ -34,6 +35,10 @@ export function defineGlobals(): void {
   defineHidden({ console, process });
 
   // Bytes and text
+  defineHidden({ Buffer });
+  defineFrom(() => load('./encoding/base64.ts'), ['atob', 'btoa'], true);
+  defineFrom(() => load('./encoding/text-encoder.ts'), ['TextEncoder']);
+  defineFrom(() => load('./encoding/text-decoder.ts'), ['TextDecoder']);
 
   // URLs
 
