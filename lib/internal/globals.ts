@@ -41,6 +41,8 @@ export function defineGlobals(): void {
   defineFrom(() => load('./encoding/text-decoder.ts'), ['TextDecoder']);
 
   // URLs
+  defineFrom(() => load('./url/url.ts'), ['URL']);
+  defineFrom(() => load('./url/search-params.ts'), ['URLSearchParams']);
 
   // Events
   defineFrom(() => load('./events/event-target.ts'), ['EventTarget', 'Event', 'CustomEvent']);

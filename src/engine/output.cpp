@@ -17,7 +17,10 @@ std::int32_t write_output(Realm& realm, std::int32_t fd, Value data) {
   return write_fully(fd, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
-const BindingModule kOutput{"output", {bind<write_output>("write")}};
+bool is_terminal(std::int32_t fd) { return isatty(fd) != 0; }
+
+const BindingModule kOutput{"output",
+                            {bind<write_output>("write"), bind<is_terminal>("isTerminal")}};
 
 }  // namespace
 

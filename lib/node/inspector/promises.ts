@@ -1,0 +1,3 @@
+import inspector from '../inspector.ts';
+
+export default { ...inspector };

@@ -1,0 +1,1 @@
+export default load<object>('punycode/punycode.js');

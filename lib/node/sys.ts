@@ -1,0 +1,3 @@
+import util from './util.ts';
+
+export default util;
