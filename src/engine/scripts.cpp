@@ -59,11 +59,14 @@ MaybeValue run_script(Realm& realm, Script& script, ContextMember member) {
 
 MaybeValue compile_function(Realm& realm, Local<v8::String> text, const Origin& origin,
                             std::vector<Local<v8::String>> parameters, std::optional<Bytes> cache,
-                            ContextMember member, std::vector<Local<v8::Object>> scopes) {
+                            ContextMember member,
+                            std::optional<std::vector<Local<v8::Object>>> scopes) {
+  if (!scopes) scopes.emplace();
   Compilation job{text, origin, cache};
   Local<v8::Function> function;
   if (!ScriptCompiler::CompileFunction(context_of(realm, member), &job.source, parameters.size(),
-                                       parameters.data(), scopes.size(), scopes.data(), job.options)
+                                       parameters.data(), scopes->size(), scopes->data(),
+                                       job.options)
            .ToLocal(&function)) {
     return {};
   }

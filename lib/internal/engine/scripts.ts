@@ -1,6 +1,6 @@
 // Classic scripts and function bodies, for any host.
 import type { ThrowSite } from '../process/uncaught.ts';
-import { sourceTools, whileLoading } from './sources.ts';
+import { sourceMapUrls, sourceTools, whileLoading } from './sources.ts';
 
 export type ScriptHandle = Handle<'Script'>;
 /** `import()` in the code gets `referrer`, or the name if there is none. */
@@ -15,18 +15,40 @@ export const nativeScripts = binding<{
     body: string,
     origin: Origin,
     parameters: readonly string[],
-    cache: ArrayBufferView | undefined,
-    context: object | undefined,
-    scopes: readonly object[],
+    cache?: ArrayBufferView,
+    context?: object,
+    scopes?: readonly object[],
   ): Compiled<Callback>;
   cacheOfScript(script: ScriptHandle): Uint8Array;
   cacheOfFunction(compiled: Callback): Uint8Array;
   siteOfError(error: unknown): ThrowSite | undefined;
 }>('scripts');
 
+export type Attributes = Record<string, string>;
+export type Importer = (
+  specifier: string,
+  referrer: string | symbol | undefined,
+  attributes: Attributes,
+) => Promise<unknown>;
+
+/** Says who answers `import()`. A snapshot cannot hold this link, so a host makes it at start. */
+export const { handleImports } = binding<{ handleImports(importer: Importer): void }>('imports');
+
+function noteSourceMap<Code>(name: string, [code, sourceMapUrl]: Compiled<Code>): Code {
+  if (sourceMapUrl) sourceMapUrls.set(name, sourceMapUrl);
+  return code;
+}
+
 /** Compiles one of the program's own scripts. `nativeScripts.runScript` runs it. */
 export function compileScript(source: string, origin: Origin): ScriptHandle {
-  return whileLoading(
-    () => nativeScripts.compileScript(sourceTools.rewrite(source, origin[0], 'script'), origin)[0],
-  );
+  return whileLoading(() => {
+    const text = sourceTools.rewrite(source, origin[0], 'script');
+    return noteSourceMap(origin[0], nativeScripts.compileScript(text, origin));
+  });
+}
+
+/** Compiles one of the program's own files as the body of a function. */
+export function compileBody(source: string, name: string, parameters: string[]): Callback {
+  const text = sourceTools.rewrite(source, name, 'commonjs');
+  return noteSourceMap(name, nativeScripts.compileFunction(text, [name], parameters));
 }

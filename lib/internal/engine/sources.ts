@@ -9,6 +9,9 @@ export const sourceTools = {
   onLoading(_active: boolean): void {},
 };
 
+/** The `sourceMappingURL` of each compiled source that has one, by the source's name. */
+export const sourceMapUrls = new Map<string, string>();
+
 let loading = false;
 
 /** Runs a loader's own work, as opposed to the code that it loads. */

@@ -27,6 +27,9 @@ export const requireSteps = {
   ],
 };
 
+/** CommonJS files that `import` has read already, for their exports' names. */
+export const sourcesRead = new Map<string, [source: string, format: Format]>();
+
 let globalFolders: string[] | undefined;
 
 function findGlobalFolders(): string[] {
@@ -88,7 +91,9 @@ function loadInto(module: Module, filename: string): unknown {
 }
 
 function loadFile(module: Module, filename: string, declared: Format): void {
-  const [source, format] = whileLoading(() => requireSteps.read(filename, declared));
+  const [source, format] =
+    sourcesRead.get(filename) ?? whileLoading(() => requireSteps.read(filename, declared));
+  sourcesRead.delete(filename);
   if (format === 'json') module.exports = whileLoading(() => parseJson(source, filename));
   else module._compile(source, filename, format);
 }
@@ -237,7 +242,11 @@ export class Module {
   _compile(source: string, filename: string, format?: Format): unknown {
     const body = whileLoading(() => compileCommonJs(source, filename, format, Module.wrap));
     if (typeof body === 'string') {
-      throw new Error(`${filename} is an ES module`);
+      return load<typeof import('./esm/require.ts')>('./esm/require.ts').requireModule(
+        this,
+        filename,
+        body,
+      );
     }
     const { exports } = this;
     return body.call(exports, exports, requireFor(this), this, filename, dirname(filename));

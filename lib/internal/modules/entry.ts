@@ -1,24 +1,56 @@
 // Runs a thread's program: the one that the command line names, or a worker's.
+import { handleImports, type Importer } from '../engine/scripts.ts';
+import { whileLoading } from '../engine/sources.ts';
 import { hasOption, launch, option, optionValues } from '../launch.ts';
 import { resolve } from '../path/posix.ts';
 import { process } from '../process/object.ts';
 import { Module } from './commonjs.ts';
 import { readStandardInput } from './files.ts';
+import { declaredFormat } from './packages.ts';
 
-function preload(): void {
+/** Code from `vm` has a symbol for its referrer, and its own answer to `import()`. */
+export const customImporters = new WeakMap<symbol, Importer>();
+
+const importDynamically: Importer = (specifier, referrer, attributes) =>
+  typeof referrer === 'symbol'
+    ? customImporters.get(referrer)!(specifier, referrer, attributes)
+    : load<typeof import('./esm/loader.ts')>('./esm/loader.ts').importModule(
+        specifier,
+        referrer,
+        attributes,
+      );
+
+function prepareThread(): void {
+  handleImports(importDynamically);
   const requests = optionValues('--require');
   if (requests.length > 0) Module._preloadModules(requests);
 }
 
+/** The entry's URL, if it must go through the ES module loader. */
+function moduleUrlOf(entry: string): string | undefined {
+  if (entry[0] !== '/') return entry;
+  const file = Module._findPath(entry, null, true);
+  const isModule = hasOption('--import') || (file && declaredFormat(file)?.startsWith('module'));
+  return isModule
+    ? load<typeof import('./urls.ts')>('./urls.ts').urlOfPath(file || entry)
+    : undefined;
+}
+
+export function runMain(entry: string): void {
+  const url = whileLoading(() => moduleUrlOf(entry));
+  if (url === undefined) Module._load(entry, null, true);
+  else load<typeof import('./esm/main.ts')>('./esm/main.ts').runMainUrl(url);
+}
+
 /** Runs an absolute path, or a `data:` URL, as this thread's entry. */
-export function runFile(file: string): void {
-  preload();
-  Module._load(file, null, true);
+export function runFile(entry: string): void {
+  prepareThread();
+  runMain(entry);
 }
 
 /** Runs source text as this thread's entry. `name` is such as `[eval]` or `[worker eval]`. */
 export function runSource(source: string, name: string, print = false): void {
-  preload();
+  prepareThread();
   load<typeof import('./evaluate.ts')>('./evaluate.ts').evaluate(source, name, print);
 }
 
