@@ -22,6 +22,7 @@ const importDynamically: Importer = (specifier, referrer, attributes) =>
 
 function prepareThread(): void {
   handleImports(importDynamically);
+  if (hasOption('--enable-source-maps')) (process.setSourceMapsEnabled as Callback)(true);
   const requests = optionValues('--require');
   if (requests.length > 0) Module._preloadModules(requests);
 }

@@ -1,8 +1,9 @@
 // Gives `process` its members.
-import { loadPublic, publicModuleNames } from '../../boot.ts';
+import { loadPublic } from '../../boot.ts';
 import { invalidArgValue, unsupported } from '../errors.ts';
 import { hasOption, launch } from '../launch.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { isBuiltin } from '../modules/builtins.ts';
 import { fileError } from '../system-error.ts';
 import { validateString, validateUint32 } from '../validate.ts';
 import { env } from './env.ts';
@@ -44,7 +45,7 @@ function umask(given?: number | string): number {
 
 function getBuiltinModule(id: string): unknown {
   validateString(id, 'id');
-  return publicModuleNames().has(id.replace(/^node:/, '')) ? loadPublic(id) : undefined;
+  return isBuiltin(id) ? loadPublic(id) : undefined;
 }
 
 const referencing = (method: 'ref' | 'unref') => (target?: Record<string | symbol, Callback>) => {
@@ -97,6 +98,12 @@ export function defineProcessMembers(): void {
     getegid: () => nativeProcess.ids().egid,
     getgroups: () => nativeProcess.ids().groups,
     getBuiltinModule,
+    sourceMapsEnabled: false,
+    setSourceMapsEnabled(enabled: boolean): void {
+      load<typeof import('../source-maps/stacks.ts')>(
+        '../source-maps/stacks.ts',
+      ).setSourceMapsSupport(enabled, { nodeModules: enabled, generatedCode: enabled });
+    },
     ref: referencing('ref'),
     unref: referencing('unref'),
     setUncaughtExceptionCaptureCallback,

@@ -2,6 +2,7 @@
 import { nativeScripts } from '../engine/scripts.ts';
 import { inspect } from '../inspect.ts';
 import { writeFully } from '../output.ts';
+import { process } from './object.ts';
 import type { ThrowSite } from './uncaught.ts';
 
 /** A minified line is cut down to this many characters on each side of the fault. */
@@ -16,7 +17,7 @@ export function markSite({ file, line, start, end, text }: ThrowSite): string {
   return `${file || '<anonymous_script>'}:${line}\n${shown}\n${indent}${carets}\n`;
 }
 
-const isProgram = (site: ThrowSite | undefined) =>
+export const isProgram = (site: ThrowSite | undefined): site is ThrowSite =>
   site !== undefined && !site.file?.startsWith('node:');
 
 /** The program's line, and never one of bucle's own that only passed the error on. */
@@ -35,7 +36,19 @@ function describe(error: unknown): string {
   }
 }
 
+function inOriginalSource(site: ThrowSite): ThrowSite {
+  if (!process.sourceMapsEnabled) return site;
+  return (
+    load<typeof import('../source-maps/lookup.ts')>('../source-maps/lookup.ts').originalSite(
+      site,
+    ) ?? site
+  );
+}
+
 export function printFatalError(error: unknown, thrownAt?: ThrowSite): void {
   const site = programSite(error, thrownAt);
-  writeFully(2, `${site ? `${markSite(site)}\n` : ''}${describe(error)}\n`);
+  const description = describe(error);
+  // An error that came through `vm` has its line at the top of its stack already.
+  const needsMark = site && !description.startsWith(`${site.file}:${site.line}\n`);
+  writeFully(2, `${needsMark ? `${markSite(inOriginalSource(site))}\n` : ''}${description}\n`);
 }

@@ -24,21 +24,24 @@ function notFound(kind: string, name: string, importer?: string): Error {
   return codedError(Error, 'ERR_MODULE_NOT_FOUND', message);
 }
 
-function resolvePackage(specifier: string, importer: string, conditions: Conditions): string {
-  if (isBuiltin(specifier)) return `node:${specifier}`;
+function findPackage(specifier: string, importer: string): [folder: string, subpath: string] {
   const bare = splitSpecifier(specifier);
   if (!bare)
     throw invalidSpecifier(specifier, 'is not a valid package name', importedFrom(importer));
   const [name, subpath] = bare;
   const start = folderOf(importer);
   const own = packageAround(start);
-  const folder =
-    own?.name === name && own.exports !== undefined
-      ? own.folder
-      : moduleFoldersFrom(start)
-          .map((modules) => `${modules}/${name}`)
-          .find(isFolder);
+  if (own?.name === name && own.exports !== undefined) return [own.folder, subpath];
+  const folder = moduleFoldersFrom(start)
+    .map((modules) => `${modules}/${name}`)
+    .find(isFolder);
   if (!folder) throw notFound('package', name, importer);
+  return [folder, subpath];
+}
+
+function resolvePackage(specifier: string, importer: string, conditions: Conditions): string {
+  if (isBuiltin(specifier)) return `node:${specifier}`;
+  const [folder, subpath] = findPackage(specifier, importer);
   const owner = packageIn(folder);
   if (owner?.exports !== undefined) {
     return inFolder(folder, exportedTarget(owner, subpath, conditions, importer));
@@ -92,4 +95,11 @@ function settleFile(url: string, parent: string | undefined): string {
 export function resolveUrl(specifier: string, parent: string | undefined, conditions: Conditions) {
   const url = locate(specifier, parent ?? specifier, conditions);
   return url.startsWith('file:') ? settleFile(url, parent) : url;
+}
+
+/** The package.json of a package that `importer` names, or the nearest one to a path. */
+export function packageFileFor(specifier: string, importer: string): string | undefined {
+  const isBare = !isRelative(specifier) && !/^(?:\/|file:)/.test(specifier);
+  if (isBare) return packageIn(findPackage(specifier, importer)[0])?.file;
+  return packageAround(folderOf(pathOfUrl(joinUrl(specifier, urlOfPath(importer))!)))?.file;
 }
