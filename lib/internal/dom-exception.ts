@@ -40,13 +40,15 @@ export class DOMException extends Error {
   constructor(message: unknown = '', options: unknown = 'Error') {
     const isDictionary = typeof options === 'object' && options !== null;
     const { name = 'Error' } = (isDictionary ? options : { name: options }) as { name?: string };
+    const text = `${message}`;
     // The stack is taken afterwards, once there is a name to put in its first line.
     const { stackTraceLimit } = Error;
     Reflect.set(Error, 'stackTraceLimit', 0);
-    super(undefined, isDictionary ? options : undefined);
+    super(text, isDictionary ? options : undefined);
     Reflect.set(Error, 'stackTraceLimit', stackTraceLimit);
     this.#name = `${name}`;
-    this.#message = `${message}`;
+    this.#message = text;
+    Reflect.deleteProperty(this, 'message');
     Error.captureStackTrace(this, new.target);
   }
 

@@ -50,6 +50,26 @@ export function defineGlobals(): void {
   defineFrom(() => load('./dom-exception.ts'), ['DOMException']);
 
   // Streams
+  defineFrom(() => load('./blob.ts'), ['Blob', 'File']);
+  defineFrom(
+    () => load('./web-streams/core.ts'),
+    [
+      'ReadableStream',
+      'ReadableStreamDefaultReader',
+      'ReadableStreamBYOBReader',
+      'ReadableStreamBYOBRequest',
+      'ReadableByteStreamController',
+      'ReadableStreamDefaultController',
+      'WritableStream',
+      'WritableStreamDefaultWriter',
+      'WritableStreamDefaultController',
+      'TransformStream',
+      'TransformStreamDefaultController',
+      'ByteLengthQueuingStrategy',
+      'CountQueuingStrategy',
+    ],
+  );
+  defineFrom(() => load('./web-streams/text.ts'), ['TextEncoderStream', 'TextDecoderStream']);
 
   // Network
 

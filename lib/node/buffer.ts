@@ -11,6 +11,7 @@ import { encodings } from '../internal/buffer/native.ts';
 import { transcode } from '../internal/buffer/transcode.ts';
 import { atob, btoa } from '../internal/encoding/base64.ts';
 import { invalidArgType } from '../internal/errors.ts';
+import { defineLazy } from '../internal/lazy.ts';
 import { validateNumber } from '../internal/validate.ts';
 
 function viewOf(input: unknown): ArrayBufferView {
@@ -37,5 +38,8 @@ const buffer = {
     inspection.maxBytes = value;
   },
 };
+
+const blob = () => load<typeof import('../internal/blob.ts')>('../internal/blob.ts');
+defineLazy(buffer, { Blob: () => blob().Blob, File: () => blob().File });
 
 export default buffer;

@@ -353,6 +353,8 @@ const awaiting = () => load<typeof import('./awaiting.ts')>('./awaiting.ts');
 const listeners = () => load<typeof import('./listeners.ts')>('./listeners.ts');
 defineLazy(EventEmitter, {
   addAbortListener: () => listeners().addAbortListener,
+  EventEmitterAsyncResource: () =>
+    load<typeof import('./async-resource.ts')>('./async-resource.ts').EventEmitterAsyncResource,
   once: () => awaiting().once,
   on: () => awaiting().on,
   getEventListeners: () => listeners().getEventListeners,

@@ -1,0 +1,4 @@
+import * as core from '../../internal/web-streams/core.ts';
+import * as text from '../../internal/web-streams/text.ts';
+
+export default { ...core, ...text };
