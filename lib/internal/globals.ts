@@ -1,5 +1,6 @@
 // The globals of a Node thread. Those that few programs use load on first use.
 import { Buffer } from './buffer/buffer.ts';
+import { defineNodeKinds } from './clone/node-kinds.ts';
 import { console } from './console/global.ts';
 import { defineLazy } from './lazy.ts';
 import { clearImmediate, setImmediate } from './loop/immediates.ts';
@@ -76,6 +77,11 @@ export function defineGlobals(): void {
   // Cryptography
 
   // Threads
+  defineNodeKinds();
+  defineFrom(() => load('./clone/structured-clone.ts'), ['structuredClone'], true);
+  defineFrom(() => load('./threads/message-port.ts'), ['MessageChannel', 'MessagePort']);
+  defineFrom(() => load('./threads/message-event.ts'), ['MessageEvent']);
+  defineFrom(() => load('./threads/broadcast-channel.ts'), ['BroadcastChannel']);
 
   // Performance
   defineFrom(() => load('./perf/performance.ts'), ['performance'], true);

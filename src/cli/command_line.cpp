@@ -172,4 +172,26 @@ std::expected<CommandLine, std::string> parse_command_line(Words argv,
   return line;
 }
 
+std::expected<engine::Launch, std::string> launch_for_worker(
+    const engine::Launch& parent, const std::optional<std::vector<std::string>>& flags,
+    const std::optional<std::string>& node_options) {
+  CommandLine line{.launch = parent};
+  std::erase_if(line.launch.options, [&](const auto& option) {
+    if (option.first == "--eval" || option.first == "--print") return true;
+    return flags && find_option(option.first)->owner == Option::kNode;
+  });
+  std::vector<std::string> own = split_words(node_options.value_or(""));
+  if (flags) own.append_range(*flags);
+  for (Words rest = own; !rest.empty();) {
+    const std::string name = rest[0].substr(0, rest[0].find('='));
+    const Option* option = find_option(name);
+    if (option != nullptr && option->owner != Option::kNode) {
+      return Failure{name + " applies to the whole process"};
+    }
+    if (const auto read = read_option(rest, line, false); !read) return Failure{read.error()};
+  }
+  line.launch.exec_argv = flags.value_or(parent.exec_argv);
+  return std::move(line.launch);
+}
+
 }  // namespace bucle::cli

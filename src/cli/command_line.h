@@ -21,4 +21,9 @@ struct CommandLine {
 std::expected<CommandLine, std::string> parse_command_line(std::span<const std::string> argv,
                                                            std::string_view node_options);
 
+// For `Session::launch_for_worker`.
+std::expected<engine::Launch, std::string> launch_for_worker(
+    const engine::Launch& parent, const std::optional<std::vector<std::string>>& flags,
+    const std::optional<std::string>& node_options);
+
 }  // namespace bucle::cli

@@ -32,7 +32,7 @@ int run_command(const CommandLine& line) {
   // These outlive this call, since other threads may still use them as the process ends.
   static io::SystemWorld world{launch.option("--clock") == "virtual" ? io::ClockKind::kVirtual
                                                                      : io::ClockKind::kReal};
-  static engine::Session session{launch, world};
+  static engine::Session session{launch, world, {}, launch_for_worker};
   engine::start_engine(line.v8_flags);
   return node::run(session);
 }

@@ -23,6 +23,7 @@ Value instantiate_bindings(Realm& realm, std::string_view name) {
   if (found == modules().end()) return v8::Undefined(realm.isolate());
   Record functions{realm};
   for (const Binding& binding : found->second) {
+    if (binding.name == nullptr) continue;
     Local<v8::Function> function;
     if (!v8::FunctionTemplate::New(realm.isolate(), binding.callback, {}, {}, 0,
                                    v8::ConstructorBehavior::kThrow)

@@ -113,4 +113,10 @@ Binding bind(const char* name) {
   return {name, [](const detail::CallInfo& info) { detail::dispatch<Function>(info, Function); }};
 }
 
+// Not for lib/: a function that V8 itself calls, such as an interceptor, so that snapshots know it.
+template <typename Function>
+Binding refer(Function* function) {
+  return {nullptr, reinterpret_cast<v8::FunctionCallback>(reinterpret_cast<void (*)()>(function))};
+}
+
 }  // namespace bucle::engine

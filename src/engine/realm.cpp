@@ -83,13 +83,19 @@ void Realm::boot() {
   loader_.Reset(isolate_, loader.As<v8::Function>());
 }
 
+void Realm::release_resources() {
+  const v8::HandleScope scope{isolate_};
+  port_.finish_jobs();
+  loop_.abandon();
+  while (resources_ != nullptr) delete resources_;
+  while (!states_.empty()) states_.pop_back();
+}
+
 Realm::~Realm() {
+  release_resources();
   {
     const v8::HandleScope scope{isolate_};
     port_.close();
-    loop_.abandon();
-    while (resources_ != nullptr) delete resources_;
-    while (!states_.empty()) states_.pop_back();
     // Closing a resource may itself have recorded a completion.
     loop_.abandon();
     context()->Exit();

@@ -26,7 +26,7 @@ class Realm {
   Realm(const Image& image, Session& session, loop::Loop& loop, io::Port& port,
         const v8::ResourceConstraints& constraints = default_constraints(),
         v8::Isolate* isolate = nullptr);
-  // Closes the port, then frees every resource and the isolate.
+  // Frees every resource, then closes the port and frees the isolate.
   ~Realm();
   Realm(const Realm&) = delete;
   Realm& operator=(const Realm&) = delete;
@@ -50,6 +50,9 @@ class Realm {
   // Lets the session's tools in, and out again. A host calls these around the program.
   void attach_tools(std::string_view name);
   void detach_tools();
+
+  // Waits for the jobs that have started, and frees every resource and all state.
+  void release_resources();
 
   // Ends the program with `exit_code`, from any thread: JavaScript unwinds without running
   // `catch` or `finally`, and a sleeping loop wakes. The first call wins.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <expected>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -50,6 +51,14 @@ struct Session {
   const Launch& launch;
   io::World& world;
   std::vector<Tool*> tools;
+  // Reads the flags and the NODE_OPTIONS that a worker has in place of its parent's, if any.
+  // An error is a sentence for the user.
+  std::expected<Launch, std::string> (*launch_for_worker)(
+      const Launch& parent, const std::optional<std::vector<std::string>>& flags,
+      const std::optional<std::string>& node_options) = nullptr;
+
+  // The same run, as a thread with flags of its own sees it.
+  Session with(const Launch& own) const { return {own, world, tools, launch_for_worker}; }
 };
 
 // A host: runs the session's program on this thread and returns its exit code. The caller ends

@@ -20,6 +20,8 @@ class Port : public loop::Port {
   virtual void attach(loop::Loop& loop) = 0;
   // Abandons what has not started and waits for the jobs that have.
   virtual void close() = 0;
+  // The same, but letters can still be sent and received.
+  virtual void finish_jobs() = 0;
 
   // Holds the loop until the job is done.
   virtual void submit(Job job) = 0;

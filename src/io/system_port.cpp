@@ -95,13 +95,17 @@ void SystemPort::finish(std::list<RunningJob>::iterator running) {
                cause});
 }
 
-void SystemPort::close() {
+void SystemPort::finish_jobs() {
   const std::size_t never_started = ThreadPool::shared().cancel(this);
   while (jobs_.size() > never_started) {
     mailbox_->wait(loop::kNever);
     mailbox_->open_letters();
   }
   jobs_.clear();
+}
+
+void SystemPort::close() {
+  finish_jobs();
   mailbox_->close();
 }
 

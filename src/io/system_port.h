@@ -31,6 +31,7 @@ class SystemPort final : public Port {
 
   void attach(loop::Loop& loop) override { loop_ = &loop; }
   void close() override;
+  void finish_jobs() override;
   bool poll(loop::Duration timeout) override;
   bool in_flight() const override;
   void submit(Job job) override;

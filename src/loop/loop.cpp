@@ -8,6 +8,21 @@ Loop::AlarmId Loop::set_alarm(Time when, Completion completion) {
   return alarms_.emplace(AlarmId{when, ++alarms_set_}, std::move(completion)).first->first;
 }
 
+void Loop::offer(std::shared_ptr<MessageSource> source) {
+  for (const std::size_t waiting = source->waiting(false); source->turns_ < waiting;) {
+    auto deliver = [source] {
+      --source->turns_;
+      if (source->waiting(false) > 0) source->deliver();
+    };
+    post({std::move(deliver), source->cause(source->turns_++), StepKind::kMessage});
+  }
+}
+
+Duration Loop::idle_time_at(Time now) const {
+  const std::int64_t stored = idle_.load(std::memory_order_relaxed);
+  return stored >= 0 ? Duration{stored} : now - Duration{~stored};
+}
+
 void Loop::poll() {
   seams_.port.poll(Duration::zero());
   if (!alarms_.empty()) post_due_alarms();
@@ -15,9 +30,11 @@ void Loop::poll() {
 
 void Loop::wait(Time deadline) {
   const Time first_alarm = alarms_.empty() ? kNever : alarms_.begin()->first.first;
-  const Time began = clock().now();
+  const Duration idle_before = idle_time();
+  const Duration busy = clock().now() - idle_before;
+  idle_.store(~busy.count(), std::memory_order_relaxed);
   clock().wait(seams_.port, std::min({deadline, first_alarm, limit_}));
-  idle_time_ += clock().now() - began;
+  idle_.store((clock().now() - busy).count(), std::memory_order_relaxed);
   if (!alarms_.empty()) post_due_alarms();
 }
 

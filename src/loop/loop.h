@@ -1,11 +1,14 @@
 #pragma once
 
+#include <atomic>
 #include <map>
+#include <memory>
 #include <string_view>
 
 #include "loop/clock.h"
 #include "loop/completion.h"
 #include "loop/keep_alive.h"
+#include "loop/message_source.h"
 #include "loop/observer.h"
 #include "loop/port.h"
 #include "loop/schedule.h"
@@ -48,6 +51,8 @@ class Loop {
     ++posted_;
     enqueue(std::move(completion), delivery);
   }
+  // `source` may have messages. Unless a loop knows better, each is posted as a completion.
+  virtual void offer(std::shared_ptr<MessageSource> source);
   std::uint64_t posted() const { return posted_; }
   // Drops every completion and alarm, which may own parts of an engine that is about to go.
   virtual void abandon() { alarms_.clear(); }
@@ -62,10 +67,14 @@ class Loop {
   bool reached_limit() const { return limit_ != kNever && clock().now() >= limit_; }
 
   // The time spent waiting for something to do.
-  Duration idle_time() const { return idle_time_; }
+  Duration idle_time() const { return idle_time_at(Time::zero()); }
+  // The same for another thread, which may find the loop in the middle of a wait.
+  Duration idle_time_at(Time now) const;
 
  protected:
   virtual void enqueue(Completion completion, Delivery delivery) = 0;
+  // Counts work that is queued without `post`, so that a poll still reports it.
+  void count_as_posted() { ++posted_; }
   std::size_t choose(Choice choice, std::size_t options) {
     return seams_.schedule != nullptr ? seams_.schedule->choose(choice, options) : 0;
   }
@@ -83,7 +92,8 @@ class Loop {
   std::uint64_t alarms_set_ = 0;
   std::uint64_t posted_ = 0;
   Time limit_ = kNever;
-  Duration idle_time_{};
+  // The idle nanoseconds so far. During a wait, the complement of the busy ones instead.
+  std::atomic<std::int64_t> idle_ = 0;
 };
 
 }  // namespace bucle::loop

@@ -14,6 +14,8 @@ NodeLoop::Step NodeLoop::next() {
     } else if (batch_left_ > 0) {
       --batch_left_;
       return stage_ == Stage::kCheck ? Step{Step::kImmediate} : run_completion();
+    } else if (messages_.under_way()) {
+      if (MessageSource* source = messages_.next()) return deliver_message(*source);
     }
   } while (advance());
   enter(Stage::kStopped, Phase::kMain);
@@ -65,9 +67,15 @@ bool NodeLoop::resume_after_throw() {
   return stage_ != Stage::kStopped;
 }
 
+void NodeLoop::offer(std::shared_ptr<MessageSource> source) {
+  count_as_posted();
+  messages_.offer(std::move(source));
+}
+
 void NodeLoop::abandon() {
   Loop::abandon();
   batch_left_ = 0;
+  messages_ = {};
   for (Fifo<Completion>& queue : queues_) {
     while (!queue.empty()) queue.take();
   }
@@ -96,7 +104,7 @@ bool NodeLoop::begin_turn() {
 // Node is slow enough to start that a 1 ms timer from the entry script is nearly always due by
 // its first phase. Programs come to rely on that, so it is the natural order here too.
 void NodeLoop::begin_first_timers() {
-  if (metrics_.started == kNever) {
+  if (metrics_.started.load() == kNever) {
     metrics_.started = clock().now();
     if (!timers_.empty() && timers_.next_expiry() == clock().millisecond() + 1 &&
         choose(Choice::kStartWithinMillisecond, 2) == 0) {
@@ -117,7 +125,7 @@ void NodeLoop::begin_timers(Stage stage) {
 
 void NodeLoop::begin_poll() {
   enter(Stage::kPoll, Phase::kPoll);
-  const bool has_work = immediates_->referenced > 0 ||
+  const bool has_work = immediates_->referenced > 0 || messages_.has_offers() ||
                         std::ranges::any_of(queues_, [](auto& queue) { return !queue.empty(); });
   if (has_work || !alive()) {
     poll();
@@ -126,6 +134,7 @@ void NodeLoop::begin_poll() {
   }
   batch_source_ = Delivery::kPoll;
   batch_left_ = queue(Delivery::kPoll).size();
+  if (messages_.has_offers()) messages_.begin();
 }
 
 // The wait is a whole number of milliseconds, as in Node. Waking on the millisecond's edge would
@@ -163,6 +172,13 @@ NodeLoop::Step NodeLoop::run_completion() {
   ++metrics_.completions;
   if (observer() != nullptr) observer()->began(completion.kind, completion.cause);
   completion.run();
+  return {Step::kCompleted};
+}
+
+NodeLoop::Step NodeLoop::deliver_message(MessageSource& source) {
+  ++metrics_.completions;
+  if (observer() != nullptr) observer()->began(StepKind::kMessage, source.cause(0));
+  source.deliver();
   return {Step::kCompleted};
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "loop/loop.h"
+#include "loop/message_rounds.h"
 #include "loop/timer_lists.h"
 
 namespace bucle::loop {
@@ -31,7 +32,7 @@ class NodeLoop final : public Loop {
   };
 
   struct Metrics {
-    Time started = kNever;
+    std::atomic<Time> started = kNever;  // A parent thread reads it too.
     std::uint64_t turns = 0;
     std::uint64_t completions = 0;
   };
@@ -44,6 +45,7 @@ class NodeLoop final : public Loop {
   // left behind must wait until after the next step.
   bool resume_after_throw();
 
+  void offer(std::shared_ptr<MessageSource> source) override;
   void abandon() override;
 
   // The millisecond from which a timer armed now counts.
@@ -78,6 +80,7 @@ class NodeLoop final : public Loop {
   void enter(Stage stage, Phase phase);
   Step take_timer(TimerLists::Slot slot);
   Step run_completion();
+  Step deliver_message(MessageSource& source);
   Time next_timer_deadline();
   bool in_timers() const { return stage_ == Stage::kTimers || stage_ == Stage::kFirstTimers; }
   Fifo<Completion>& queue(Delivery delivery) { return queues_[std::to_underlying(delivery)]; }
@@ -90,6 +93,7 @@ class NodeLoop final : public Loop {
 
   TimerLists timers_;
   std::array<Fifo<Completion>, 3> queues_;
+  MessageRounds messages_;
   ImmediateCounts no_immediates_;
   ImmediateCounts* immediates_ = &no_immediates_;
   Metrics metrics_;

@@ -2,6 +2,7 @@
 
 #include "engine/binding.h"
 #include "engine/origin.h"
+#include "engine/thread.h"
 #include "node/steps.h"
 
 namespace bucle::node {
@@ -64,6 +65,11 @@ int run_thread(Realm& realm, loop::NodeLoop& loop, std::string_view entry, std::
     if (guarded(realm, kLifecycle, "emitBeforeExit") && !loop.alive()) {
       guarded(realm, kLifecycle, "exitNaturally");
     }
+  }
+  if (engine::finish_threads(realm)) {
+    const v8::HandleScope scope{realm.isolate()};
+    const v8::TryCatch ignored{realm.isolate()};
+    std::ignore = realm.call("internal/worker/worker", "flushWorkers");
   }
   realm.detach_tools();
   return realm.stop_code();

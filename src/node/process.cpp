@@ -2,13 +2,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <uv.h>
-#include <v8-date.h>
 #include <v8-statistics.h>
 
 #include <climits>
 #include <cstdlib>
-#include <cstring>
-#include <ctime>
 
 #include "engine/binding.h"
 
@@ -28,27 +25,6 @@ Value cwd(Realm& realm) {
 }
 
 std::int32_t change_folder(const std::string& path) { return uv_chdir(path.c_str()); }
-
-std::optional<std::string> get_env(const std::string& name) {
-  const char* value = name.contains('\0') ? nullptr : std::getenv(name.c_str());
-  return value != nullptr ? std::optional<std::string>{value} : std::nullopt;
-}
-
-void set_env(Realm& realm, const std::string& name, const std::optional<std::string>& value) {
-  value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
-  if (name != "TZ") return;
-  tzset();
-  realm.isolate()->DateTimeConfigurationChangeNotification(
-      v8::Isolate::TimeZoneDetection::kRedetect);
-}
-
-std::vector<std::string_view> env_names() {
-  std::vector<std::string_view> names;
-  for (char** entry = environ; *entry != nullptr; ++entry) {
-    names.emplace_back(*entry, std::strcspn(*entry, "="));
-  }
-  return names;
-}
 
 engine::Record memory_usage(Realm& realm) {
   v8::HeapStatistics heap;
@@ -123,8 +99,7 @@ std::vector<Value> system_errors(Realm& realm) {
 const engine::BindingModule kProcess{
     "process",
     {bind<stop>("stop"), bind<abort_process>("abort"), bind<cwd>("cwd"),
-     bind<change_folder>("chdir"), bind<get_env>("getEnv"), bind<set_env>("setEnv"),
-     bind<env_names>("envNames"), bind<memory_usage>("memoryUsage"),
+     bind<change_folder>("chdir"), bind<memory_usage>("memoryUsage"),
      bind<resource_usage>("resourceUsage"), bind<ids>("ids"), bind<swap_umask>("umask"),
      bind<available_memory>("availableMemory"), bind<constrained_memory>("constrainedMemory"),
      bind<system_errors>("systemErrors")}};

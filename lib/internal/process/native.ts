@@ -4,9 +4,6 @@ export const nativeProcess = binding<{
   abort(): never;
   cwd(): string | number;
   chdir(path: string): number;
-  getEnv(name: string): string | undefined;
-  setEnv(name: string, value?: string): void;
-  envNames(): string[];
   memoryUsage(): Record<string, number>;
   resourceUsage(thisThread: boolean): Record<string, number>;
   ids(): Record<'pid' | 'ppid' | 'uid' | 'euid' | 'gid' | 'egid', number> & { groups: number[] };

@@ -13,11 +13,12 @@ export interface ThrowSite {
   text: string;
 }
 
-const EXIT_HANDLER_THREW = 7;
 let capture: Callback | null = null;
 
 /** Tells the user of the error that ends this thread. A worker tells its parent instead. */
 export const fatalErrors = {
+  /** The exit code when a handler of uncaught errors throws. */
+  handlerThrewCode: 7,
   report(error: unknown, site?: ThrowSite): void {
     load<typeof import('./report.ts')>('./report.ts').printFatalError(error, site);
   },
@@ -47,7 +48,7 @@ function offerToProgram(error: unknown, origin: string): boolean {
     return true;
   } catch (second) {
     fatalErrors.report(second);
-    return reallyExit(EXIT_HANDLER_THREW);
+    return reallyExit(fatalErrors.handlerThrewCode);
   }
 }
 
