@@ -1,0 +1,45 @@
+// `FileHandle.readableWebStream`.
+import { loadPublic } from '../../boot.ts';
+import type { FileHandle } from './file-handle.ts';
+
+interface Controller {
+  byobRequest: { view: Uint8Array; respond(size: number): void } | null;
+  close(): void;
+}
+
+export function streamOf(handle: FileHandle, autoClose: boolean): object {
+  const { ReadableStream } = loadPublic('stream/web') as {
+    ReadableStream: new (source: object) => object;
+  };
+  let ended = false;
+  let reading = false;
+  const release = async () => {
+    ended = true;
+    if (autoClose) await handle.close();
+  };
+  const end = (controller: Controller) => {
+    if (ended) return;
+    ended = true;
+    controller.close();
+    controller.byobRequest?.respond(0);
+  };
+  return new ReadableStream({
+    type: 'bytes',
+    autoAllocateChunkSize: 16384,
+    start(controller: Controller) {
+      handle.once('close', () => reading || end(controller));
+    },
+    async pull(controller: Controller) {
+      const request = controller.byobRequest!;
+      reading = true;
+      const { bytesRead } = await handle.read(request.view);
+      reading = false;
+      if (ended) return;
+      if (bytesRead > 0) request.respond(bytesRead);
+      if (bytesRead > 0 && handle.fd !== -1) return;
+      end(controller);
+      await release();
+    },
+    cancel: release,
+  });
+}

@@ -1,0 +1,92 @@
+// Operations on open files.
+#include <unistd.h>
+
+#include "node/fs/operation.h"
+
+namespace bucle::node::fs {
+
+// An offset in a file, from a number or a BigInt. Negative means the current one.
+struct Position {
+  std::int64_t offset;
+};
+
+}  // namespace bucle::node::fs
+
+template <>
+struct bucle::engine::Convert<bucle::node::fs::Position> {
+  static std::optional<node::fs::Position> from(Realm& realm, Value value) {
+    const std::optional<std::int64_t> offset = value->IsBigInt()
+                                                   ? value.As<v8::BigInt>()->Int64Value()
+                                                   : Convert<std::int64_t>::from(realm, value);
+    if (!offset) return {};
+    return node::fs::Position{*offset};
+  }
+};
+
+namespace bucle::node::fs {
+namespace {
+
+// The most that Linux moves in one call. It also keeps each count within an `int`.
+constexpr std::size_t kMaxTransfer = 0x7ffff000;
+
+uv_buf_t part_of(const HeldBytes& held, std::size_t offset, std::size_t size) {
+  const engine::Bytes rest = held.bytes.subspan(std::min(offset, held.bytes.size()));
+  return {reinterpret_cast<char*>(rest.data()), std::min({size, rest.size(), kMaxTransfer})};
+}
+
+template <auto Transfer>
+int transfer(int fd, const HeldBytes& held, std::size_t offset, std::size_t size, Position at) {
+  const uv_buf_t part = part_of(held, offset, size);
+  return call(Transfer, fd, &part, 1U, at.offset);
+}
+
+template <auto Transfer>
+int transfer_many(int fd, const std::vector<HeldBytes>& list, Position at) {
+  std::vector<uv_buf_t> parts;
+  std::size_t room = kMaxTransfer;
+  for (const HeldBytes& held : list) room -= parts.emplace_back(part_of(held, 0, room)).len;
+  return call(Transfer, fd, parts.data(), static_cast<unsigned>(parts.size()), at.offset);
+}
+
+int open(const Path& path, OpenFlags flags, std::uint32_t mode) {
+  return call(uv_fs_open, path.c_str(), flags.bits, static_cast<int>(mode));
+}
+
+template <auto Function>
+int on_descriptor(int fd) {
+  return call(Function, fd);
+}
+
+int ftruncate(int fd, std::int64_t size) { return call(uv_fs_ftruncate, fd, size); }
+
+// Closes a FileHandle's descriptor if the handle is collected, or its realm ends, while it is open.
+struct DescriptorOwner final : engine::Resource {
+  explicit DescriptorOwner(int owned) : fd{owned} {}
+  ~DescriptorOwner() override {
+    if (fd >= 0) ::close(fd);
+  }
+  int fd;
+};
+
+std::unique_ptr<DescriptorOwner> own(int fd) { return std::make_unique<DescriptorOwner>(fd); }
+
+void disown(DescriptorOwner& owner) { owner.fd = -1; }
+
+const engine::BindingModule kDescriptors{
+    "fs/descriptors",
+    {
+        operation<open, "fs.open">(),
+        operation<on_descriptor<uv_fs_close>, "fs.close">(),
+        operation<transfer<uv_fs_read>, "fs.read">(),
+        operation<transfer<uv_fs_write>, "fs.write">(),
+        operation<transfer_many<uv_fs_read>, "fs.readv">(),
+        operation<transfer_many<uv_fs_write>, "fs.writev">(),
+        operation<on_descriptor<uv_fs_fsync>, "fs.fsync">(),
+        operation<on_descriptor<uv_fs_fdatasync>, "fs.fdatasync">(),
+        operation<ftruncate, "fs.ftruncate">(),
+        engine::bind<own>("own"),
+        engine::bind<disown>("disown"),
+    }};
+
+}  // namespace
+}  // namespace bucle::node::fs

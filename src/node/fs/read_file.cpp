@@ -1,0 +1,135 @@
+// Reading a whole file: open, fstat, read until the end, close.
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+
+#include "engine/byte_block.h"
+#include "node/fs/operation.h"
+
+namespace bucle::node::fs {
+namespace {
+
+constexpr std::size_t kMaxFileSize = INT32_MAX;
+// The first allocation when the size is unknown, as with pipes and the files in /proc.
+constexpr std::size_t kFirstGuess = 64 * 1024;
+// Reads are no larger, so that an abort takes effect soon.
+constexpr std::size_t kMaxRead = 8 << 20;
+
+class FileRead final : public Work {
+ public:
+  FileRead(std::optional<Path> path, int flags_or_fd, bool as_text, std::optional<HeldBytes> abort)
+      : path_{std::move(path)},
+        abort_{std::move(abort)},
+        flags_{flags_or_fd},
+        fd_{path_ ? -1 : flags_or_fd},
+        next_{path_ ? kOpen : kStat},
+        as_text_{as_text} {}
+
+  ~FileRead() override {
+    if (path_ && fd_ >= 0) ::close(fd_);
+  }
+
+  bool step() override {
+    const Step current = next_;
+    const int status = current == kOpen    ? open()
+                       : current == kClose ? close()
+                       : aborted()         ? UV_ECANCELED
+                       : current == kStat  ? stat()
+                                           : read();
+    if (status < 0) {
+      if (error_ == 0) std::tie(error_, failed_) = std::pair{status, current};
+      next_ = fd_ < 0 ? kDone : kClose;
+    }
+    return next_ == kDone || (next_ == kClose && !path_);
+  }
+
+  std::string_view label(bool all_steps) const override {
+    return all_steps ? "fs.readFile" : kLabels[next_];
+  }
+
+  // The text, an ArrayBuffer, an error to throw, or [errno, system call, size].
+  Value result(engine::Realm& realm) override {
+    if (error_ != 0) {
+      return make_array(realm, error_, kLabels[failed_].substr(3), std::max(size_, filled_));
+    }
+    if (as_text_) {
+      const auto text = utf8_to_string(realm.isolate(), block_.bytes().first(filled_));
+      return text ? *text : make_error(realm.isolate(), text.error());
+    }
+    if (filled_ != block_.bytes().size() && !block_.resize(filled_)) {
+      return make_array(realm, int{UV_ENOMEM}, "read", filled_);
+    }
+    return to_js(realm, std::move(block_));
+  }
+
+ private:
+  enum Step { kOpen, kStat, kRead, kClose, kDone };
+  static constexpr std::array<std::string_view, 4> kLabels{"fs.open", "fs.fstat", "fs.read",
+                                                           "fs.close"};
+
+  bool aborted() const {
+    return abort_ && !abort_->bytes.empty() && std::atomic_ref{abort_->bytes[0]}.load() != 0;
+  }
+
+  int open() {
+    next_ = kStat;
+    return fd_ = call(uv_fs_open, path_->c_str(), flags_, 0666);
+  }
+
+  int stat() {
+    next_ = kRead;
+    // Not libuv's, whose statx also fetches the birth time.
+    struct stat status;
+    if (::fstat(fd_, &status) != 0) return -errno;
+    if (S_ISREG(status.st_mode)) size_ = status.st_size;
+    return size_ > kMaxFileSize ? UV_EFBIG : 0;
+  }
+
+  int read() {
+    if (filled_ > kMaxFileSize) return UV_EFBIG;
+    if (filled_ == block_.bytes().size() &&
+        !block_.resize(size_ > 0 ? size_ : std::max(kFirstGuess, 2 * filled_))) {
+      return UV_ENOMEM;
+    }
+    const engine::Bytes room = block_.bytes().subspan(filled_);
+    const ssize_t count = ::read(fd_, room.data(), std::min(room.size(), kMaxRead));
+    if (count < 0) return errno == EINTR ? 0 : -errno;
+    filled_ += count;
+    if (count == 0 || filled_ == size_) next_ = kClose;
+    return 0;
+  }
+
+  int close() {
+    next_ = kDone;
+    return call(uv_fs_close, std::exchange(fd_, -1));
+  }
+
+  std::optional<Path> path_;  // Without one, the descriptor is the program's and stays open.
+  std::optional<HeldBytes> abort_;
+  int flags_;
+  int fd_;
+  Step next_;
+  Step failed_ = kOpen;
+  int error_ = 0;
+  bool as_text_;
+  std::size_t size_ = 0;
+  std::size_t filled_ = 0;
+  engine::ByteBlock block_;
+};
+
+// lib/ sets the byte of `abort` to stop the read at its next step.
+Value read_file(engine::Realm& realm, std::optional<engine::Callback> done,
+                std::optional<Path> path, int flags_or_fd, bool as_text,
+                std::optional<HeldBytes> abort) {
+  if (path) declare_change(realm.port(), *path, {flags_or_fd});
+  return perform(
+      realm, std::make_unique<FileRead>(std::move(path), flags_or_fd, as_text, std::move(abort)),
+      std::move(done));
+}
+
+const engine::BindingModule kReadFile{"fs/read-file", {engine::bind<read_file>("readFile")}};
+
+}  // namespace
+}  // namespace bucle::node::fs
