@@ -1,8 +1,10 @@
 // The Node host's main thread.
 import { defineGlobals } from '../internal/globals.ts';
 import { runEntry } from '../internal/modules/entry.ts';
+import { env } from '../internal/process/env.ts';
 import { connectLoop } from '../internal/process/lifecycle.ts';
 import { defineProcessMembers, describeLaunch } from '../internal/process/members.ts';
+import { emitSignals } from '../internal/process/signals.ts';
 
 /** Runs once, at build time. The snapshot holds what it leaves, with all that this file imports. */
 export function prepare(): void {
@@ -13,5 +15,10 @@ export function prepare(): void {
 export function start(): void {
   connectLoop();
   describeLaunch();
+  emitSignals();
+  if (env.NODE_CHANNEL_FD) {
+    type Parent = typeof import('../internal/child-process/parent.ts');
+    load<Parent>('../internal/child-process/parent.ts').connectToParent();
+  }
   runEntry();
 }

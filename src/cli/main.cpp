@@ -7,6 +7,7 @@
 #include "cli/help.h"
 #include "engine/output.h"
 #include "engine/platform.h"
+#include "io/descriptors.h"
 #include "io/system_world.h"
 #include "node/host.h"
 #include "node/identity.h"
@@ -45,9 +46,12 @@ int main(int argc, char** argv) {
   // A closed pipe or a full quota is an error for the program to handle, not the end of it.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
+  bucle::io::prepare_descriptors();
   const char* node_options = std::getenv("NODE_OPTIONS");
   const std::vector<std::string> words(argv, argv + argc);
   const auto line = parse_command_line(words, node_options != nullptr ? node_options : "");
+  const int exit_code = line ? run_command(*line) : refuse(line.error());
+  bucle::io::restore_descriptors();
   // No destructors run: nothing is buffered, and other threads may still be at work.
-  std::_Exit(line ? run_command(*line) : refuse(line.error()));
+  std::_Exit(exit_code);
 }

@@ -57,6 +57,9 @@ constexpr Option kOptions[] = {
     {kNode, "--cpu-prof-name", "", "FILE", "", ""},
     {kNode, "--cpu-prof-interval", "", "MICROSECONDS", "", ""},
 
+    {kNode, "--dns-result-order", "", "ORDER", "", ""},
+    {kNode, "--no-network-family-autoselection", "", "", "", ""},
+    {kNode, "--network-family-autoselection-attempt-timeout", "", "MS", "", ""},
     {kNode, "--max-http-header-size", "", "BYTES", "", ""},
 
     {kV8, "--expose-gc", "", "", "", "define gc()"},

@@ -10,7 +10,7 @@ constexpr std::size_t kSmallChunk = 32UZ * 1024;
 
 std::string_view resource_type(Socket::Kind kind) {
   if (kind == Socket::Kind::kTcp) return "TCPSocketWrap";
-  return kind == Socket::Kind::kPipe ? "PipeWrap" : "TTYWrap";
+  return kind == Socket::Kind::kTerminal ? "TTYWrap" : "PipeWrap";
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ namespace bucle::io {
 // records what happened. Recording runs no callback, so it is safe inside a poll or a hook.
 class Socket : public Stream {
  public:
-  enum class Kind : std::uint8_t { kTcp, kPipe, kTerminal };
+  enum class Kind : std::uint8_t { kTcp, kPipe, kChannel, kTerminal };
 
   ~Socket() override;
 

@@ -41,6 +41,7 @@ class Stream {
     kKeepAliveIdle,      // Seconds before the first probe.
     kKeepAliveInterval,  // Seconds between probes.
     kKeepAliveCount,     // Unanswered probes that end the connection.
+    kRawMode,            // 0 or 1: a terminal passes on each key as it is.
     kTypeOfService,      // The byte of that name in the IP header.
   };
 

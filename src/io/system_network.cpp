@@ -62,6 +62,7 @@ class SystemListener final : public Listener {
 }  // namespace
 
 OrErrno<std::unique_ptr<Listener>> SystemNetwork::listen(const ListenOptions& options) {
+  if (const int status = port_.start_poller()) return std::unexpected{status};
   auto listener = std::make_unique<SystemListener>(*this, options.address.family);
   int status = listener->bind(options);
   if (status == 0) status = listener->listen(options.backlog);
@@ -72,6 +73,7 @@ OrErrno<std::unique_ptr<Listener>> SystemNetwork::listen(const ListenOptions& op
 OrErrno<std::unique_ptr<Listener>> SystemNetwork::adopt_listener(int descriptor, int backlog) {
   const OrErrno<Address> address = local_address_of(descriptor);
   if (!address) return std::unexpected{UV_EINVAL};
+  if (const int status = port_.start_poller()) return std::unexpected{status};
   auto listener = std::make_unique<SystemListener>(*this, address->family);
   int status = listener->open(descriptor);
   if (status == 0) status = listener->listen(backlog);
@@ -82,6 +84,7 @@ OrErrno<std::unique_ptr<Listener>> SystemNetwork::adopt_listener(int descriptor,
 OrErrno<std::unique_ptr<Stream>> SystemNetwork::connect(const Address& peer,
                                                         const std::optional<Address>& local,
                                                         Stream::Done connected) {
+  if (const int status = port_.start_poller()) return std::unexpected{status};
   const auto kind = peer.family == Address::kUnix ? Socket::Kind::kPipe : Socket::Kind::kTcp;
   auto socket = std::make_unique<SystemSocket>(*this, kind, "net.Socket");
   if (const int status = local ? bind_tcp(socket->handle(), *local, 0) : 0) {
@@ -94,6 +97,7 @@ OrErrno<std::unique_ptr<Stream>> SystemNetwork::connect(const Address& peer,
 OrErrno<std::unique_ptr<Stream>> SystemNetwork::adopt_stream(int descriptor) {
   const uv_handle_type type = uv_guess_handle(descriptor);
   if (type != UV_TCP && type != UV_NAMED_PIPE && type != UV_TTY) return std::unexpected{UV_EINVAL};
+  if (const int status = port_.start_poller()) return std::unexpected{status};
   const auto kind = type == UV_TCP   ? Socket::Kind::kTcp
                     : type == UV_TTY ? Socket::Kind::kTerminal
                                      : Socket::Kind::kPipe;

@@ -1,7 +1,10 @@
 #include "io/system_port.h"
 
+#include <fcntl.h>
+#include <unistd.h>
 #include <uv.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 
@@ -52,6 +55,18 @@ SystemPort::~SystemPort() = default;
 uv_loop_s* SystemPort::poller() {
   if (!poller_) poller_ = std::make_unique<Poller>();
   return &poller_->loop;
+}
+
+int SystemPort::start_poller() {
+  if (poller_) return 0;
+  // libuv aborts the process if it runs out part of the way through, so they are counted first.
+  int trial[8];
+  for (int& descriptor : trial) descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
+  const bool enough = std::ranges::min(trial) >= 0 || errno == EBADF;
+  for (const int descriptor : trial) ::close(descriptor);
+  if (!enough) return UV_EMFILE;
+  poller();
+  return 0;
 }
 
 bool SystemPort::poll(loop::Duration timeout) {

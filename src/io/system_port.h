@@ -43,6 +43,8 @@ class SystemPort final : public Port {
   // Made on first use. Leave its handles referenced: that is how `poll` knows that there is
   // something to poll. Whether the program lives is for `loop::KeepAlive` to say.
   uv_loop_s* poller();
+  // Makes it now, or returns a negative errno if the descriptors that it needs have run out.
+  int start_poller();
 
  private:
   struct Poller;

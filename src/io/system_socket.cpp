@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "io/descriptors.h"
 #include "io/system_address.h"
 #include "io/system_port.h"
 
@@ -46,7 +47,8 @@ PollerHandle<uv_stream_t> new_stream_handle(SystemNetwork& network, Socket::Kind
   if (kind == Socket::Kind::kTcp) {
     uv_tcp_init(network.port().poller(), reinterpret_cast<uv_tcp_t*>(handle.get()));
   } else {
-    uv_pipe_init(network.port().poller(), reinterpret_cast<uv_pipe_t*>(handle.get()), 0);
+    uv_pipe_init(network.port().poller(), reinterpret_cast<uv_pipe_t*>(handle.get()),
+                 kind == Socket::Kind::kChannel ? 1 : 0);
   }
   return handle;
 }
@@ -96,6 +98,7 @@ void SystemSocket::join_traffic(const OrErrno<Address>& client, const OrErrno<Ad
 }
 
 int SystemSocket::open(int descriptor) {
+  will_change_mode(descriptor);
   if (kind() != Kind::kTerminal) return open_stream_handle(handle(), descriptor);
   const int status =
       uv_tty_init(network_.port().poller(), reinterpret_cast<uv_tty_t*>(handle()), descriptor, 0);
@@ -238,6 +241,10 @@ int SystemSocket::set_option(Option option, int value) {
       return set(IPPROTO_TCP, TCP_KEEPINTVL);
     case Option::kKeepAliveCount:
       return set(IPPROTO_TCP, TCP_KEEPCNT);
+    case Option::kRawMode:
+      if (kind() != Kind::kTerminal) return UV_ENOTTY;
+      return uv_tty_set_mode(reinterpret_cast<uv_tty_t*>(handle()),
+                             value != 0 ? UV_TTY_MODE_RAW : UV_TTY_MODE_NORMAL);
     case Option::kTypeOfService:
       // An IPv6 socket may carry either kind of packet, and an IPv4 one refuses the first option.
       set(IPPROTO_IPV6, IPV6_TCLASS);

@@ -31,19 +31,19 @@ class SystemSocket : public Socket {
   uv_stream_t* handle() const { return handle_.get(); }
 
  protected:
+  OrErrno<std::size_t> send_now(Pieces pieces) override;
   void send(Pieces pieces) override { send_with(pieces, nullptr); }
   // `attachment` goes to the peer with the first byte, and is then closed here.
   void send_with(Pieces pieces, PollerHandle<uv_stream_t> attachment);
-  virtual void on_read(std::ptrdiff_t size);
   SystemNetwork& network() const { return network_; }
 
  private:
   void set_receiving(bool receiving) final;
-  OrErrno<std::size_t> send_now(Pieces pieces) final;
   void send_end() final;
   void release() final;
   void reference_changed() final;
 
+  void on_read(std::ptrdiff_t size);
   int start_connect(const Address& peer);
   void finish_connect(int status, loop::Delivery delivery);
   void finish_write(int status, loop::Delivery delivery);

@@ -28,9 +28,10 @@ class SocketResource final : public engine::Resource, private io::Stream::Reader
   void restore_reader();
 
   // Writes at once what fits. Returns zero if that was all, a negative errno, or `kQueued` with
-  // the rest copied, and then lib/ hears `kWritten` later.
+  // the rest kept, and then lib/ hears `kWritten` later. `sources`, if given, has the value that
+  // each piece came from, so that a large buffer need not be copied.
   static constexpr int kQueued = 1;
-  int write(io::Stream::Pieces pieces);
+  int write(io::Stream::Pieces pieces, std::span<const Value> sources = {});
 
   // For `socket.bytesRead` and `bytesWritten`. Whoever goes straight to the stream adds to them.
   std::uint64_t bytes_read = 0;

@@ -10,6 +10,8 @@ import { env } from './env.ts';
 import { exit, exitCodeProperty, reallyExit } from './exit.ts';
 import { nativeProcess } from './native.ts';
 import { process } from './object.ts';
+import { signalMembers } from './signals.ts';
+import { defineStandardStreams } from './stdio.ts';
 import {
   hasUncaughtExceptionCaptureCallback,
   setUncaughtExceptionCaptureCallback,
@@ -61,7 +63,7 @@ export function defineProcessMembers(): void {
     enumerable: true,
     configurable: true,
   });
-  Object.assign(process, usageMembers, {
+  Object.assign(process, usageMembers, signalMembers, {
     title: 'bucle',
     version: `v${versions().node}`,
     versions: versions(),
@@ -115,6 +117,7 @@ export function defineProcessMembers(): void {
       throw unsupported(`native addons (${file})`);
     },
   });
+  defineStandardStreams();
   process.on('warning', printWarning);
 }
 
