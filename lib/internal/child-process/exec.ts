@@ -44,7 +44,8 @@ function collect(
 export function execFile(file: unknown, ...rest: unknown[]): ChildProcess {
   const [args, options, callback] = toFileArguments(rest);
   const killSignal = validateLimits(options);
-  const { cwd, env, uid, gid, shell, signal, argv0, timeout, encoding = 'utf8' } = options;
+  const { cwd, env, uid, gid, shell, signal, argv0, timeout } = options;
+  const { encoding } = { encoding: 'utf8', ...options };
   const child = spawn(file, args, ownOptions({ cwd, env, uid, gid, shell, signal, argv0 }));
   let failure: Error | undefined;
   let finished = false;

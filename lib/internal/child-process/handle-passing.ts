@@ -14,8 +14,8 @@ const BACKLOG = 511;
 
 export class HandlePassing {
   #messenger: Messenger;
-  /** Handles that the peer has yet to acknowledge, and the messages sent since the first. */
-  #unacknowledged = 0;
+  /** Handles that have yet to leave, and the messages sent since the first. */
+  #unsent = 0;
   #sentBehind = 0;
   /** The sending side: servers whose connections the peer has, and who waits for which reply. */
   #lenders = new Map<Server, Borrower>();
@@ -30,7 +30,7 @@ export class HandlePassing {
 
   /** Asked once for each message that the program sends. */
   isBacklogged(): boolean {
-    return this.#unacknowledged > 0 && ++this.#sentBehind > 1;
+    return this.#unsent > 0 && ++this.#sentBehind > 1;
   }
 
   send(
@@ -53,9 +53,12 @@ export class HandlePassing {
     this.#messenger.write(
       { cmd: 'NODE_HANDLE', type, msg, key: server?._connectionKey, listening },
       handle.fd,
-      report,
+      (error) => {
+        if (--this.#unsent === 0) this.#sentBehind = 0;
+        report(error);
+      },
     );
-    this.#unacknowledged++;
+    this.#unsent++;
     if (server) this.#lend(server);
     if (sent instanceof Socket && !options.keepOpen) giveUp(sent);
   }
@@ -65,8 +68,6 @@ export class HandlePassing {
     const { cmd, key } = message;
     if (cmd === 'NODE_HANDLE') {
       this.#receiveHandle(message);
-    } else if (cmd === 'NODE_HANDLE_ACK' || cmd === 'NODE_HANDLE_NACK') {
-      if (--this.#unacknowledged === 0) this.#sentBehind = 0;
     } else if (cmd === 'NODE_SOCKET_GET_COUNT') {
       this.#messenger.write({
         cmd: 'NODE_SOCKET_COUNT',
@@ -79,7 +80,8 @@ export class HandlePassing {
     } else if (cmd === 'NODE_SOCKET_COUNT' || cmd === 'NODE_SOCKET_ALL_CLOSED') {
       this.#awaited.get(`${cmd} ${key}`)?.shift()?.(message);
     } else {
-      return false;
+      // The descriptor was copied when it was sent, so its receipt changes nothing here.
+      return cmd === 'NODE_HANDLE_ACK';
     }
     return true;
   }

@@ -9,6 +9,7 @@ import {
   type Signal,
   validateBoolean,
   validateFunction,
+  validateInt32,
   validateInteger,
   validateNumber,
   validateObject,
@@ -78,10 +79,7 @@ function validateSettings(options: Options): void {
     if (options[key] != null) validateBoolean(options[key], `options.${key}`);
   }
   for (const key of ['uid', 'gid'] as const) {
-    const id = options[key];
-    if (id != null && (typeof id !== 'number' || id !== (id | 0))) {
-      throw invalidArgType(`options.${key}`, 'int32', id);
-    }
+    if (options[key] != null) validateInt32(options[key], `options.${key}`);
   }
   const { shell, argv0 } = options;
   if (shell != null && typeof shell !== 'boolean' && typeof shell !== 'string') {
@@ -110,7 +108,7 @@ function toShellCommand(file: string, args: string[]): string {
   if (args.length > 0 && !warnedOfJoining) {
     warnedOfJoining = true;
     const risk =
-      'With the shell option, args are joined without escaping, so the shell can run them.';
+      'Passing args to a child process with shell option true can lead to security vulnerabilities, as the arguments are not escaped, only concatenated.';
     emitWarning(risk, 'DeprecationWarning', 'DEP0190');
   }
   return [file, ...args].join(' ');

@@ -2,11 +2,15 @@
 // loaded here until one of its objects arrives.
 import { isLoaded } from '../../boot.ts';
 import { isPoolMemory } from '../buffer/allocate.ts';
+import type { BlockList } from '../net/block-list.ts';
+import type { SocketAddress } from '../net/socket-address.ts';
 import { env } from '../process/env.ts';
 import { cloning, defineHostKind, type PortHandle } from './kinds.ts';
 
 const exceptions = () => load<typeof import('../dom-exception.ts')>('../dom-exception.ts');
 const ports = () => load<typeof import('../threads/message-port.ts')>('../threads/message-port.ts');
+const blockLists = () => load<typeof import('../net/block-list.ts')>('../net/block-list.ts');
+const addresses = () => load<typeof import('../net/socket-address.ts')>('../net/socket-address.ts');
 
 /** An end of a channel that no `Endpoint` has opened yet. */
 export class LooseEnd {
@@ -43,6 +47,24 @@ export function defineNodeKinds(): void {
         : 'MessagePort in transfer list is already detached',
     pack: (port, handles) => ports().endpointOf(port)!.release(handles),
     unpack: (index, handles) => ports().createPort(handles[index]),
+  });
+
+  defineHostKind<BlockList, string[]>('BlockList', {
+    is: (object) =>
+      isLoaded('internal/net/block-list') && blockLists().BlockList.isBlockList(object),
+    pack: (list) => list.rules.reverse(),
+    unpack(rules) {
+      const list = new (blockLists().BlockList)();
+      list.fromJSON(rules);
+      return list;
+    },
+  });
+
+  defineHostKind<SocketAddress, object>('SocketAddress', {
+    is: (object) =>
+      isLoaded('internal/net/socket-address') && addresses().SocketAddress.isSocketAddress(object),
+    pack: (address) => address.toJSON(),
+    unpack: (fields) => new (addresses().SocketAddress)(fields),
   });
 
   defineHostKind<Error, [string, string, string | undefined]>('DOMException', {

@@ -31,6 +31,12 @@ export interface ConnectOptions {
   timeout?: number;
 }
 
+const FAMILIES = new Map<unknown, number>([
+  [4, 4],
+  ['IPv4', 4],
+  [6, 6],
+  ['IPv6', 6],
+]);
 const clientSockets = channel('net.client.socket');
 /** The newest call of `connect` on each socket. Those before it fall silent. */
 const newest = new WeakMap<Socket, Dialling>();
@@ -42,6 +48,12 @@ function addressError(errno: number, syscall: string, [, address, port]: Address
   return port > 0
     ? errnoError(errno, syscall, `${address}:${port}`, { address, port })
     : errnoError(errno, syscall, address, { address });
+}
+
+function withLocalEnd(error: Error, { localAddress, localPort }: ConnectOptions): Error {
+  if (!localAddress || !localPort) return error;
+  const message = `${error.message} - Local (${localAddress}:${localPort})`;
+  return Object.assign(error, { message, localAddress, localPort });
 }
 
 /** Alternates between the families, beginning with that of the first address. */
@@ -67,6 +79,11 @@ class Dialling {
 
   get #isWanted(): boolean {
     return this.#socket.connecting && newest.get(this.#socket) === this;
+  }
+
+  /** The one family that the program asked for, if it did. */
+  get #family(): number | undefined {
+    return FAMILIES.get(this.#options.family);
   }
 
   /** Checks the options, and returns what starts the work. */
@@ -96,21 +113,21 @@ class Dialling {
   }
 
   #planSelection(): boolean {
-    const { family, localAddress, autoSelectFamily, autoSelectFamilyAttemptTimeout } =
-      this.#options;
+    const { localAddress, autoSelectFamily, autoSelectFamilyAttemptTimeout } = this.#options;
     const wanted = autoSelectFamily ?? getDefaultAutoSelectFamily();
     validateBoolean(wanted, 'options.autoSelectFamily');
     this.#attemptTimeout = toAttemptTimeout(
       autoSelectFamilyAttemptTimeout ?? getDefaultAutoSelectFamilyAttemptTimeout(),
       'options.autoSelectFamilyAttemptTimeout',
     );
-    return wanted && family !== 4 && family !== 6 && !localAddress;
+    return wanted && !this.#family && !localAddress;
   }
 
   #lookUp(host: string, port: number, all: boolean): void {
     const socket = this.#socket;
-    const { family, hints, lookup } = this.#options;
-    const defaultHints = family === 4 || family === 6 ? 0 : dns.ADDRCONFIG;
+    const { hints, lookup } = this.#options;
+    const family = this.#family ?? this.#options.family;
+    const defaultHints = this.#family ? 0 : dns.ADDRCONFIG;
     const query = { family, hints: hints || defaultHints, ...(all && { all }) };
     socket._host = host;
     // Through the module, since tests and DNS caches replace `dns.lookup`.
@@ -181,7 +198,7 @@ class Dialling {
       clearTimeout(this.#timer);
       if (!this.#isWanted) return;
       if (outcome === 0) finishConnecting(this.#socket);
-      else this.#fail(peer, addressError(outcome, 'connect', peer));
+      else this.#fail(peer, withLocalEnd(addressError(outcome, 'connect', peer), this.#options));
     });
     if (status < 0) {
       this.#fail(peer, addressError(status, local ? 'bind' : 'connect', local ?? peer));

@@ -3,6 +3,7 @@
 import { getAsyncContext, setAsyncContext } from '../async-context.ts';
 import { RawBuffer } from '../buffer/allocate.ts';
 import '../buffer/buffer.ts';
+import { errnoOf } from '../system-error.ts';
 import type { Address } from './ip.ts';
 
 export type SocketResource = Handle<'socket'>;
@@ -92,7 +93,7 @@ export class StreamHandle {
   readStart(): number {
     this.reading = true;
     native.setReading(this.resource, true);
-    return 0;
+    return this.#closing ? errnoOf('ENOTCONN') : 0;
   }
 
   readStop(): number {

@@ -25,10 +25,6 @@ export class BufferFiller {
     this.#takeBuffer();
   }
 
-  get holdsData(): boolean {
-    return this.#rest !== undefined;
-  }
-
   #takeBuffer(): void {
     const { buffer } = this.#options;
     const next = typeof buffer === 'function' ? buffer() : buffer;

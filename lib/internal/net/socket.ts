@@ -104,7 +104,9 @@ class SocketMembers extends Duplex {
 
   override _read(): void {
     const handle = this._handle;
-    if (handle && !handle.reading && !this[STATE].filler?.paused) handle.readStart();
+    if (!handle || handle.reading || this[STATE].filler?.paused) return;
+    const status = handle.readStart();
+    if (status < 0) this.destroy(errnoError(status, 'read'));
   }
 
   override pause(): this {

@@ -98,7 +98,7 @@ export function defineProcessMembers(): void {
     geteuid: () => nativeProcess.ids().euid,
     getgid: () => nativeProcess.ids().gid,
     getegid: () => nativeProcess.ids().egid,
-    getgroups: () => nativeProcess.ids().groups,
+    getgroups: () => [...new Set([...nativeProcess.ids().groups, nativeProcess.ids().egid])],
     getBuiltinModule,
     sourceMapsEnabled: false,
     setSourceMapsEnabled(enabled: boolean): void {
