@@ -52,7 +52,7 @@ export interface EmitterOptions {
   captureRejections?: boolean;
 }
 
-export const EventEmitter = function EventEmitter(this: EventEmitter, options?: EmitterOptions) {
+export const EventEmitter = function (this: EventEmitter, options?: EmitterOptions) {
   statics.init.call(this, options);
 } as CallableClass<EventEmitter, EmitterOptions> & { defaultMaxListeners: number };
 

@@ -38,7 +38,7 @@ Listeners.prototype = Object.create(null);
 export const StreamListeners = Listeners as unknown as new () => ListenerTable;
 
 export type Stream = StreamShape;
-export const Stream = function Stream(this: Stream, options?: EmitterOptions) {
+export const Stream = function (this: Stream, options?: EmitterOptions) {
   EventEmitter.call(this, options);
 } as CallableClass<Stream, EmitterOptions>;
 inherit(Stream, EventEmitter);

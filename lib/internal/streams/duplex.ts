@@ -25,7 +25,7 @@ const statics = {
 };
 
 export type Duplex = Shape;
-export const Duplex = function Duplex(this: Duplex, given?: DuplexOptions) {
+export const Duplex = function (this: Duplex, given?: DuplexOptions) {
   if (!(this instanceof Duplex)) return Reflect.construct(Duplex, [given]);
   const options = given ?? NO_OPTIONS;
   const reading = new ReadableState(options, this, true);

@@ -98,6 +98,16 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
     listeners.push([emitter, name, listener]);
   }
 
+  const unwatch = () => {
+    for (const [emitter, name, listener] of listeners) emitter.removeListener(name, listener);
+  };
+
+  if (isClosed(stream)) {
+    // Its error may have yet to be emitted, and is reported from here.
+    if (options.error !== false) listen(stream, 'error', () => {});
+    nextTick(onClose);
+    return unwatch;
+  }
   if (isClientRequest(stream)) {
     const watchRequest = () => listen(stream.req, 'finish', onFinish);
     listen(stream, 'complete', onFinish);
@@ -117,9 +127,7 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
   listen(stream, 'close', onClose);
 
   // It may all have happened already.
-  if (isClosed(stream)) {
-    nextTick(onClose);
-  } else if (writing?.errorEmitted || reading?.errorEmitted) {
+  if (writing?.errorEmitted || reading?.errorEmitted) {
     if (!awaitsClose) nextTick(onGone);
   } else if (!readable && (!awaitsClose || isReadable(stream))) {
     if ((finished || isWritable(stream) === false) && !writing?.pendingcb) nextTick(onGone);
@@ -128,10 +136,7 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
   } else if (reading && stream.req && stream.aborted) {
     nextTick(onGone);
   }
-
-  return () => {
-    for (const [emitter, name, listener] of listeners) emitter.removeListener(name, listener);
-  };
+  return unwatch;
 }
 
 /** Returns what removes the listeners, which otherwise stay to absorb later errors. */

@@ -121,10 +121,7 @@ class ChunkIterator {
     const outcome = error ?? this.#outcome;
     const { stream } = this;
     const mayDestroy = outcome === undefined || stream._readableState.autoDestroy;
-    // A half-open stream may still be written to after all of it was read.
-    const { allowHalfOpen, writable, writableEnded } = stream as AnyStream;
-    const isHalfOpen = outcome === null && allowHalfOpen && writable && !writableEnded;
-    if ((outcome || this.#destroysOnReturn) && mayDestroy && !isHalfOpen) destroyAny(stream, null);
+    if ((outcome || this.#destroysOnReturn) && mayDestroy) destroyAny(stream, null);
     else this.#unwatch();
   }
 }

@@ -95,8 +95,7 @@ export function pipe(source: Readable, destination: AnyStream, options?: { end?:
     source.removeListener('end', onEnd);
     source.removeListener('data', onData);
     // The drain that the source may be waiting for will not be heard now.
-    const owesDrain = destination._writableState?.needDrain ?? true;
-    if (hearsDrain && state.awaitDrainWriters && owesDrain) onDrain();
+    if (hearsDrain && state.awaitDrainWriters) onDrain();
   }
 
   if (state.flags & END_EMITTED) nextTick(onEnd);

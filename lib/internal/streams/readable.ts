@@ -61,7 +61,7 @@ const statics = {
 };
 
 export type Readable = Shape;
-export const Readable = function Readable(this: Readable, given?: ReadableOptions) {
+export const Readable = function (this: Readable, given?: ReadableOptions) {
   if (!(this instanceof Readable)) return Reflect.construct(Readable, [given]);
   const options = given ?? NO_OPTIONS;
   this._readableState = new ReadableState(options, this);

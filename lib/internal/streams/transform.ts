@@ -11,7 +11,7 @@ import type { Chunk, Transform as Shape, TransformOptions, WriteCallback } from 
 const WAITING = Symbol('kCallback');
 
 export type Transform = Shape & { [WAITING]: WriteCallback | null };
-export const Transform = function Transform(this: Transform, options?: TransformOptions) {
+export const Transform = function (this: Transform, options?: TransformOptions) {
   if (!(this instanceof Transform)) return Reflect.construct(Transform, [options]);
   // With no room to read ahead, the writable side should not buffer either.
   const isUnbuffered = options?.highWaterMark == null && options?.readableHighWaterMark === 0;
@@ -80,7 +80,7 @@ const members: Members<Transform> = {
 defineMembers(Transform.prototype, members);
 
 export type PassThrough = Transform;
-export const PassThrough = function PassThrough(this: Transform, options?: TransformOptions) {
+export const PassThrough = function (this: Transform, options?: TransformOptions) {
   if (!(this instanceof PassThrough)) return Reflect.construct(PassThrough, [options]);
   Transform.call(this, options);
 } as CallableClass<Transform, TransformOptions>;

@@ -37,7 +37,7 @@ const statics = {
 };
 
 export type Writable = Shape;
-export const Writable = function Writable(this: Writable, given?: WritableOptions) {
+export const Writable = function (this: Writable, given?: WritableOptions) {
   if (!(this instanceof Writable)) return Reflect.construct(Writable, [given]);
   const options = given ?? NO_OPTIONS;
   this._writableState = new WritableState(options, this);

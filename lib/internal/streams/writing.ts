@@ -237,7 +237,7 @@ function writeTogether(state: WritableState, writes: PendingWrite[] & { allBuffe
 /** `refusal` is the error for which the last chunk was turned away. */
 export function end(state: WritableState, refusal: unknown, callback: unknown): void {
   const { flags } = state;
-  const isFirst = !refusal && (flags & (ENDING | ERRORED | DESTROYED)) === 0;
+  const isFirst = !refusal && (flags & (ENDING | ERRORED)) === 0;
   if (isFirst) {
     state.flags |= ENDING;
     finishIfDone(state, true);
