@@ -77,20 +77,20 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
     sideDone(readable, ended, stream.readable);
   }
 
-  function onGone(): void {
+  function failure(): unknown {
     const error = errorOf(stream);
-    if (error && typeof error !== 'boolean') settle(error);
-    else settle();
+    return typeof error === 'boolean' ? undefined : error;
   }
 
-  function onClose(): void {
+  function failureAtClose(): unknown {
     const canBeRead = hasReadableSide(stream) && stream.pause && stream.resume;
     const unread = readable && !ended && canBeRead && !hasEnded(stream);
     const unwritten = writable && !finished && !hasFinished(stream);
-    const error = errorOf(stream);
-    if ((unread || unwritten) && (!error || error === true)) settle(prematureClose());
-    else onGone();
+    return failure() || ((unread || unwritten) && prematureClose());
   }
+
+  const conclude = (error: unknown) => (error ? settle(error) : settle());
+  const onClose = () => conclude(failureAtClose());
 
   const listeners: [AnyStream, string, Callback][] = [];
   function listen(emitter: AnyStream, name: string, listener: Callback): void {
@@ -105,7 +105,7 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
   if (isClosed(stream)) {
     // Its error may have yet to be emitted, and is reported from here.
     if (options.error !== false) listen(stream, 'error', () => {});
-    nextTick(onClose);
+    nextTick(conclude, failureAtClose());
     return unwatch;
   }
   if (isClientRequest(stream)) {
@@ -128,13 +128,13 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
 
   // It may all have happened already.
   if (writing?.errorEmitted || reading?.errorEmitted) {
-    if (!awaitsClose) nextTick(onGone);
+    if (!awaitsClose) nextTick(conclude, failure());
   } else if (!readable && (!awaitsClose || isReadable(stream))) {
-    if ((finished || isWritable(stream) === false) && !writing?.pendingcb) nextTick(onGone);
+    if ((finished || isWritable(stream) === false) && !writing?.pendingcb) nextTick(conclude, failure());
   } else if (!writable && (!awaitsClose || isWritable(stream))) {
-    if (ended || isReadable(stream) === false) nextTick(onGone);
+    if (ended || isReadable(stream) === false) nextTick(conclude, failure());
   } else if (reading && stream.req && stream.aborted) {
-    nextTick(onGone);
+    nextTick(conclude, failure());
   }
   return unwatch;
 }

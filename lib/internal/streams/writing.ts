@@ -123,11 +123,14 @@ function written(this: WritableState, error?: unknown): void {
   else report(this, callback, 1);
 }
 
-/** A write's callback never runs inside `write`. A write that nobody waits for costs no tick. */
+/**
+ * A write's callback never runs inside `write`. A write that nobody waits for costs no tick,
+ * except in object mode, where Node spends one and `finish` comes that much later.
+ */
 function reportSoon(state: WritableState, callback: WriteCallback): void {
   const { flags } = state;
   if (callback === NO_CALLBACK) {
-    const hasNews = (flags & NEED_DRAIN && state.length === 0) || flags & DESTROYED;
+    const hasNews = (flags & NEED_DRAIN && state.length === 0) || flags & OBJECT_MODE;
     if (hasNews && (flags & REPORT_SCHEDULED) === 0) {
       state.flags |= REPORT_SCHEDULED;
       nextTick(reportSilent, state);
@@ -310,7 +313,7 @@ function finish(state: WritableState): void {
   const { stream } = state;
   state.pendingcb--;
   state.flags |= FINISHED;
-  callEndCallbacks(state, null);
+  callEndCallbacks(state, state.errored);
   stream.emit('finish');
   if ((state.flags & AUTO_DESTROY) === 0) return;
   const other = stream._readableState;
