@@ -71,6 +71,10 @@ export function defineGlobals(): void {
     ],
   );
   defineFrom(() => load('./web-streams/text.ts'), ['TextEncoderStream', 'TextDecoderStream']);
+  defineFrom(
+    () => load('./web-streams/compression.ts'),
+    ['CompressionStream', 'DecompressionStream'],
+  );
 
   // Network
 

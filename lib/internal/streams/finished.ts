@@ -130,7 +130,8 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
   if (writing?.errorEmitted || reading?.errorEmitted) {
     if (!awaitsClose) nextTick(conclude, failure());
   } else if (!readable && (!awaitsClose || isReadable(stream))) {
-    if ((finished || isWritable(stream) === false) && !writing?.pendingcb) nextTick(conclude, failure());
+    if ((finished || isWritable(stream) === false) && !writing?.pendingcb)
+      nextTick(conclude, failure());
   } else if (!writable && (!awaitsClose || isWritable(stream))) {
     if (ended || isReadable(stream) === false) nextTick(conclude, failure());
   } else if (reading && stream.req && stream.aborted) {

@@ -62,7 +62,8 @@ function writableFor(stream: ZlibStream): WritableStream {
 
 function open(format: unknown, direction: 0 | 1) {
   const name = FORMATS.get(`${format}`)?.[direction];
-  if (!name) throw invalidArgValue('format', format, 'is not a valid enum value of type CompressionFormat');
+  if (!name)
+    throw invalidArgValue('format', format, 'is not a valid enum value of type CompressionFormat');
   const stream = new (zlib[name] as ZlibClass)({ rejectGarbageAfterEnd: true });
   const { destroy } = stream;
   stream.destroy = (error) => destroy.call(stream, toWebError(error as Error));

@@ -12,13 +12,25 @@ type Fault = [errno: number, message: string, code: string];
 export type Outcome = [output: ArrayBuffer, used: number, fault?: Fault];
 
 export const native = binding<{
-  open(mode: number, parameters: number[], dictionary: Bytes | undefined, pledgedSize: number | undefined, singleFrame: boolean): Coder;
+  open(
+    mode: number,
+    parameters: number[],
+    dictionary: Bytes | undefined,
+    pledgedSize: number | undefined,
+    singleFrame: boolean,
+  ): Coder;
   close(coder: Coder): void;
   reset(coder: Coder): void;
   retune(coder: Coder, level: number, strategy: number): void;
   runNow(coder: Coder, input: Bytes, flush: number, limit: number): Outcome;
   /** Without `input`, goes on with what the last call left unread. */
-  runLater(coder: Coder, input: Bytes | undefined, flush: number, limit: number, callback: (outcome: Outcome) => void): void;
+  runLater(
+    coder: Coder,
+    input: Bytes | undefined,
+    flush: number,
+    limit: number,
+    callback: (outcome: Outcome) => void,
+  ): void;
   crc32(bytes: Bytes, soFar: number): number;
 }>('zlib');
 
@@ -30,7 +42,7 @@ export function openCoder(settings: Settings): Coder {
 }
 
 export function faultError({ mode }: Settings, [errno, message, code]: Fault): Error {
-  const names = isZstd(mode) ? zstdErrorNames : codes;
+  const names: Record<number, unknown> = isZstd(mode) ? zstdErrorNames : codes;
   return Object.assign(new Error(message), { errno, code: code || names[errno] });
 }
 
@@ -43,7 +55,11 @@ export function trailingJunk(): Error {
 export const wholeLimit = (settings: Settings) => settings.maxOutputLength + 1;
 
 /** What came of converting `size` bytes in one go. */
-export function wholeOutput(settings: Settings, size: number, [output, used, fault]: Outcome): Buffer {
+export function wholeOutput(
+  settings: Settings,
+  size: number,
+  [output, used, fault]: Outcome,
+): Buffer {
   const { maxOutputLength } = settings;
   if (output.byteLength > maxOutputLength) {
     const message = `Cannot create a Buffer larger than ${maxOutputLength} bytes`;

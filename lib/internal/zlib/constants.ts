@@ -3,7 +3,9 @@
 /** Numbers the space-separated `names` from `first`. A dash skips a number. */
 function numbered(prefix: string, first: number, names: string, step = 1): Record<string, number> {
   const entries = names.split(' ').map((name, index) => [name, first + index * step] as const);
-  return Object.fromEntries(entries.filter(([name]) => name !== '-').map(([name, value]) => [prefix + name, value]));
+  return Object.fromEntries(
+    entries.filter(([name]) => name !== '-').map(([name, value]) => [prefix + name, value]),
+  );
 }
 
 const results = {
@@ -13,12 +15,27 @@ const results = {
 
 const zstdErrors = {
   ...numbered('ZSTD_error_', 0, 'no_error GENERIC'),
-  ...numbered('ZSTD_error_', 10, 'prefix_unknown version_unsupported frameParameter_unsupported frameParameter_windowTooLarge', 2),
+  ...numbered(
+    'ZSTD_error_',
+    10,
+    'prefix_unknown version_unsupported frameParameter_unsupported frameParameter_windowTooLarge',
+    2,
+  ),
   ...numbered('ZSTD_error_', 20, 'corruption_detected checksum_wrong literals_headerWrong', 2),
   ...numbered('ZSTD_error_dictionary', 30, '_corrupted _wrong Creation_failed', 2),
   ...numbered('ZSTD_error_parameter_', 40, 'unsupported combination_unsupported outOfBound'),
-  ...numbered('ZSTD_error_', 44, 'tableLog_tooLarge maxSymbolValue_tooLarge maxSymbolValue_tooSmall stabilityCondition_notRespected', 2),
-  ...numbered('ZSTD_error_', 60, 'stage_wrong init_missing memory_allocation workSpace_tooSmall', 2),
+  ...numbered(
+    'ZSTD_error_',
+    44,
+    'tableLog_tooLarge maxSymbolValue_tooLarge maxSymbolValue_tooSmall stabilityCondition_notRespected',
+    2,
+  ),
+  ...numbered(
+    'ZSTD_error_',
+    60,
+    'stage_wrong init_missing memory_allocation workSpace_tooSmall',
+    2,
+  ),
   ...numbered('ZSTD_error_', 70, 'dstSize_tooSmall srcSize_wrong dstBuffer_null', 2),
   ...numbered('ZSTD_error_noForwardProgress_', 80, 'destFull inputEmpty', 2),
 };
@@ -45,7 +62,11 @@ export const constants: Readonly<Record<string, number>> = Object.freeze(
     ...{ Z_MIN_LEVEL: -1, Z_MAX_LEVEL: 9, Z_DEFAULT_LEVEL: -1 },
 
     ...numbered('BROTLI_OPERATION_', 0, 'PROCESS FLUSH FINISH EMIT_METADATA'),
-    ...numbered('BROTLI_PARAM_', 0, 'MODE QUALITY LGWIN LGBLOCK DISABLE_LITERAL_CONTEXT_MODELING SIZE_HINT'),
+    ...numbered(
+      'BROTLI_PARAM_',
+      0,
+      'MODE QUALITY LGWIN LGBLOCK DISABLE_LITERAL_CONTEXT_MODELING SIZE_HINT',
+    ),
     ...numbered('BROTLI_PARAM_', 6, 'LARGE_WINDOW NPOSTFIX NDIRECT'),
     ...numbered('BROTLI_MODE_', 0, 'GENERIC TEXT FONT'),
     ...{ BROTLI_DEFAULT_MODE: 0, BROTLI_DEFAULT_QUALITY: 11, BROTLI_DEFAULT_WINDOW: 22 },
@@ -74,8 +95,16 @@ export const constants: Readonly<Record<string, number>> = Object.freeze(
 
     ...numbered('ZSTD_e_', 0, 'continue flush end'),
     ...numbered('ZSTD_', 1, 'fast dfast greedy lazy lazy2 btlazy2 btopt btultra btultra2'),
-    ...numbered('ZSTD_c_', 100, 'compressionLevel windowLog hashLog chainLog searchLog minMatch targetLength strategy'),
-    ...numbered('ZSTD_c_', 160, 'enableLongDistanceMatching ldmHashLog ldmMinMatch ldmBucketSizeLog ldmHashRateLog'),
+    ...numbered(
+      'ZSTD_c_',
+      100,
+      'compressionLevel windowLog hashLog chainLog searchLog minMatch targetLength strategy',
+    ),
+    ...numbered(
+      'ZSTD_c_',
+      160,
+      'enableLongDistanceMatching ldmHashLog ldmMinMatch ldmBucketSizeLog ldmHashRateLog',
+    ),
     ...numbered('ZSTD_c_', 200, 'contentSizeFlag checksumFlag dictIDFlag'),
     ...numbered('ZSTD_c_', 400, 'nbWorkers jobSize overlapLog'),
     ZSTD_d_windowLogMax: 100,

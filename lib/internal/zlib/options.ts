@@ -70,7 +70,9 @@ function deflateParameters(mode: number, options: Options): [number, number][] {
 function keyedParameters(mode: number, { params }: Options): [number, number][] {
   const { BROTLI_PARAM_NDIRECT, ZSTD_c_overlapLog, ZSTD_d_windowLogMax } = constants;
   const highestOfZstd = mode === ZSTD_COMPRESS ? ZSTD_c_overlapLog : ZSTD_d_windowLogMax;
-  const [library, highest] = isZstd(mode) ? ['zstd', highestOfZstd] : ['Brotli', BROTLI_PARAM_NDIRECT];
+  const [library, highest] = isZstd(mode)
+    ? ['zstd', highestOfZstd]
+    : ['Brotli', BROTLI_PARAM_NDIRECT];
   const chosen = new Map<number, number>();
   for (const [name, value] of Object.entries(params ?? {})) {
     const key = Number(name);
@@ -91,7 +93,11 @@ export type Settings = ReturnType<typeof settingsFrom>;
 export function settingsFrom(mode: number, options: Options) {
   const { dictionary, pledgedSrcSize, rejectGarbageAfterEnd = false } = options;
   const parameters = (isDeflate(mode) ? deflateParameters : keyedParameters)(mode, options);
-  if (dictionary !== undefined && !ArrayBuffer.isView(dictionary) && !isAnyArrayBuffer(dictionary)) {
+  if (
+    dictionary !== undefined &&
+    !ArrayBuffer.isView(dictionary) &&
+    !isAnyArrayBuffer(dictionary)
+  ) {
     const kinds = ['Buffer', 'TypedArray', 'DataView', 'ArrayBuffer'];
     throw invalidArgType('options.dictionary', kinds, dictionary);
   }
@@ -104,9 +110,21 @@ export function settingsFrom(mode: number, options: Options) {
     dictionary,
     pledgedSrcSize,
     rejectGarbageAfterEnd,
-    chunkSize: numberIn(options.chunkSize, 'options.chunkSize', 64, Infinity, constants.Z_DEFAULT_CHUNK),
+    chunkSize: numberIn(
+      options.chunkSize,
+      'options.chunkSize',
+      64,
+      Infinity,
+      constants.Z_DEFAULT_CHUNK,
+    ),
     flush: numberIn(options.flush, 'options.flush', 0, highest, 0),
     finishFlush: numberIn(options.finishFlush, 'options.finishFlush', 0, highest, finish),
-    maxOutputLength: numberIn(options.maxOutputLength, 'options.maxOutputLength', 1, kMaxLength, kMaxLength),
+    maxOutputLength: numberIn(
+      options.maxOutputLength,
+      'options.maxOutputLength',
+      1,
+      kMaxLength,
+      kMaxLength,
+    ),
   };
 }

@@ -123,7 +123,12 @@ const members: Members<ZlibStream> = {
     const { flush, finishFlush } = this[SETTINGS];
     const marked = FLUSH_MARKS.indexOf(chunk);
     const isLast = this.writableEnded && this.writableLength === input.byteLength;
-    convert(this, input as Uint8Array, isLast ? finishFlush : marked < 0 ? flush : marked, callback);
+    convert(
+      this,
+      input as Uint8Array,
+      isLast ? finishFlush : marked < 0 ? flush : marked,
+      callback,
+    );
   },
 
   _flush(callback) {

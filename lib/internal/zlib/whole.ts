@@ -35,7 +35,11 @@ export function defineWholeFunctions(mode: number, Class: ZlibClass) {
     return conclude(native.runNow(...job));
   }
 
-  function later(data: unknown, options: Options | Callback | undefined, callback?: Callback): void {
+  function later(
+    data: unknown,
+    options: Options | Callback | undefined,
+    callback?: Callback,
+  ): void {
     if (typeof options === 'function') return later(data, undefined, options);
     validateFunction(callback, 'callback');
     const { job, conclude } = prepare(data, options);

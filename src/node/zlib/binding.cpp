@@ -79,8 +79,9 @@ Result<Work*> idle_work(Coder& coder) {
 
 // `parameters` holds keys and values in turn.
 Result<std::unique_ptr<Coder>> open_coder(std::uint8_t mode, const std::vector<int>& parameters,
-                                    std::optional<Bytes> dictionary,
-                                    std::optional<std::uint64_t> pledged_size, bool single_frame) {
+                                          std::optional<Bytes> dictionary,
+                                          std::optional<std::uint64_t> pledged_size,
+                                          bool single_frame) {
   auto coder = std::make_unique<Coder>();
   Settings& settings = coder->work->settings;
   settings = {.mode = Mode{mode}, .pledged_size = pledged_size, .single_frame = single_frame};

@@ -76,8 +76,8 @@ class Decoder final : public Codec {
     });
     if (result == BROTLI_DECODER_RESULT_ERROR) {
       const BrotliDecoderErrorCode code = BrotliDecoderGetErrorCode(state_);
-      return std::unexpected{
-          Fault{code, "Decompression failed", std::string{"ERR_"} + BrotliDecoderErrorString(code)}};
+      return std::unexpected{Fault{code, "Decompression failed",
+                                   std::string{"ERR_"} + BrotliDecoderErrorString(code)}};
     }
     const bool is_starved = result == BROTLI_DECODER_RESULT_NEEDS_MORE_INPUT && !output.empty();
     if (is_starved && flush == BROTLI_OPERATION_FINISH) return std::unexpected{truncated()};

@@ -82,7 +82,8 @@ class DeflateCodec final : public Codec {
     started_ = result == Z_OK;
     // Wrapped input asks for its dictionary later, and gzip has none.
     const bool takes_dictionary = is_raw() || settings_.mode == Mode::kDeflate;
-    return started_ && takes_dictionary && !settings_.dictionary.empty() ? set_dictionary() : result;
+    return started_ && takes_dictionary && !settings_.dictionary.empty() ? set_dictionary()
+                                                                         : result;
   }
 
   int set_dictionary() {

@@ -90,7 +90,8 @@ class Decompressor final : public Codec {
       if (!left) return std::unexpected{left.error()};
       frame_ended_ = *left == 0;
     } while (!input.empty() && !output.empty());
-    if (!frame_ended_ && flush == ZSTD_e_end && !output.empty()) return std::unexpected{truncated()};
+    if (!frame_ended_ && flush == ZSTD_e_end && !output.empty())
+      return std::unexpected{truncated()};
     return {};
   }
 
