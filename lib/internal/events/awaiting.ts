@@ -2,26 +2,26 @@
 import { abortedBy, invalidArgType } from '../errors.ts';
 import { Queue } from '../queue.ts';
 import { type Signal, validateAbortSignal, validateInteger, validateObject } from '../validate.ts';
-import type { EventEmitter, EventName } from './emitter.ts';
-import type { EventTarget } from './event-target.ts';
+import type { EventName } from './emitter.ts';
+import type { AnyStream } from '../streams/types.ts';
 import { onAbort } from './listeners.ts';
 
-type Source = Partial<EventEmitter & EventTarget & { pause(): void; resume(): void }>;
+type Source = AnyStream;
 
 const isEmitter = (source: Source) => typeof source.on === 'function';
 
 /** Returns what removes the listener again. */
 function listen(source: Source, name: EventName, listener: Callback, once = false): () => void {
   if (isEmitter(source)) {
-    if (once) source.once!(name, listener);
-    else source.on!(name, listener);
-    return () => source.removeListener!(name, listener);
+    if (once) source.once(name, listener);
+    else source.on(name, listener);
+    return () => source.removeListener(name, listener);
   }
   if (typeof source.addEventListener !== 'function') {
     throw invalidArgType('emitter', 'EventEmitter', source);
   }
   source.addEventListener(name as string, listener, { once });
-  return () => source.removeEventListener!(name as string, listener);
+  return () => source.removeEventListener(name as string, listener);
 }
 
 function signalOf(options: { signal?: Signal }): Signal | undefined {
@@ -98,7 +98,7 @@ export function iterateEvents<Item>(
     items.push(value);
     if (!paused && items.length > most) {
       paused = true;
-      source.pause!();
+      source.pause();
     }
   }
 
@@ -127,7 +127,7 @@ export function iterateEvents<Item>(
         const value = items.shift()!;
         if (paused && items.length < least) {
           paused = false;
-          if (!closed) source.resume!();
+          if (!closed) source.resume();
         }
         return Promise.resolve({ value, done: false });
       }

@@ -1,5 +1,5 @@
 // Keeps a terminal showing the prompt and the line that is being edited.
-import { formatter } from '../util/formatter.ts';
+import { formatter } from '../inspect.ts';
 import { clearScreenDown, cursorTo, moveCursor } from './cursor.ts';
 import type { Interface } from './interface.ts';
 
@@ -8,13 +8,13 @@ export interface Position {
   cols: number;
 }
 
-export const widthOf = (text: string): number => formatter.getStringWidth(text);
+export const widthOf = (text: string): number => formatter().getStringWidth(text);
 
 /** Where the cursor stands after `text`, counted from the start of the prompt. */
 export function positionAfter({ columns, tabSize }: Interface, text: string): Position {
   let rows = 0;
   let offset = 0;
-  for (const character of formatter.stripVTControlCharacters(text)) {
+  for (const character of formatter().stripVTControlCharacters(text)) {
     if (character === '\n') {
       rows += Math.ceil(offset / columns) || 1;
       offset = 0;

@@ -1,0 +1,12 @@
+// Requests that each follow a server-wide signal and their own, one in ten of which is cancelled.
+const shutdown = new AbortController();
+let cancelled = 0;
+const count = () => cancelled++;
+for (let i = 0; i < 100_000; i++) {
+  const request = new AbortController();
+  const signal = AbortSignal.any([shutdown.signal, request.signal]);
+  signal.addEventListener('abort', count);
+  if (i % 10 === 0) request.abort();
+  signal.removeEventListener('abort', count);
+}
+console.log(cancelled);

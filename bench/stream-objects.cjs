@@ -1,0 +1,21 @@
+// Records through a filter and a mapper into a sink.
+const { Readable, Transform, Writable } = require('node:stream');
+const { pipeline } = require('node:stream/promises');
+
+function* records() {
+  for (let id = 0; id < 2_000_000; id++) yield { id, amount: id % 97 };
+}
+const stage = (transform) => new Transform({ objectMode: true, transform });
+let total = 0;
+pipeline(
+  Readable.from(records()),
+  stage((record, _, done) => done(null, record.amount > 10 ? record : undefined)),
+  stage((record, _, done) => done(null, record.amount * 2)),
+  new Writable({
+    objectMode: true,
+    write(amount, _, done) {
+      total += amount;
+      done();
+    },
+  }),
+).then(() => console.log(total));

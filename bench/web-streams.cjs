@@ -1,0 +1,23 @@
+// One long web stream through a transform, then many short ones such as response bodies.
+async function main() {
+  let next = 0;
+  let sum = 0;
+  const numbers = new ReadableStream({
+    pull: (controller) => (next < 200_000 ? controller.enqueue(next++) : controller.close()),
+  });
+  const doubler = new TransformStream({ transform: (n, controller) => controller.enqueue(n * 2) });
+  await numbers.pipeThrough(doubler).pipeTo(new WritableStream({ write: (n) => void (sum += n) }));
+
+  for (let i = 0; i < 30_000; i++) {
+    const body = new ReadableStream({
+      type: 'bytes',
+      start(controller) {
+        controller.enqueue(new Uint8Array(100));
+        controller.close();
+      },
+    });
+    for await (const chunk of body) sum += chunk.length;
+  }
+  console.log(sum);
+}
+main();
