@@ -5,7 +5,10 @@ const { Readable } = require('node:stream');
 async function main() {
   let sum = 0;
   let next = 0;
-  const numbers = new Readable({ objectMode: true, read: () => numbers.push(next < 2e6 ? next++ : null) });
+  const numbers = new Readable({
+    objectMode: true,
+    read: () => numbers.push(next < 2e6 ? next++ : null),
+  });
   for await (const number of numbers) sum += number;
 
   const block = Buffer.from('GET /index.html 200 1043\n'.repeat(2000));

@@ -9,11 +9,19 @@ import { emitKeypressEvents } from '../internal/readline/keypress.ts';
 import type { Signal } from '../internal/validate.ts';
 import promises from './readline/promises.ts';
 
-function question(this: Shape, query: string, options?: { signal?: Signal } | Callback, callback?: Callback): void {
-  const [signal, answer] = typeof options === 'function' ? [undefined, options] : [options?.signal, callback];
+function question(
+  this: Shape,
+  query: string,
+  options?: { signal?: Signal } | Callback,
+  callback?: Callback,
+): void {
+  const [signal, answer] =
+    typeof options === 'function' ? [undefined, options] : [options?.signal, callback];
   if (typeof answer === 'function') ask(this, query, signal, { answer });
 }
-Object.defineProperty(question, Symbol.for('nodejs.util.promisify.custom'), { value: askForPromise });
+Object.defineProperty(question, Symbol.for('nodejs.util.promisify.custom'), {
+  value: askForPromise,
+});
 
 const Interface = defineInterfaceClass({
   question,

@@ -1,9 +1,9 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
 import { abortedBy, invalidArgType } from '../errors.ts';
 import { Queue } from '../queue.ts';
+import type { AnyStream } from '../streams/types.ts';
 import { type Signal, validateAbortSignal, validateInteger, validateObject } from '../validate.ts';
 import type { EventName } from './emitter.ts';
-import type { AnyStream } from '../streams/types.ts';
 import { onAbort } from './listeners.ts';
 
 type Source = AnyStream;

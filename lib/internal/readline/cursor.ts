@@ -11,7 +11,8 @@ const CSI = '\x1b[';
 
 /** The escape sequences themselves. */
 export const sequences = {
-  to: (x: number, y?: number) => (typeof y === 'number' ? `${CSI}${y + 1};${x + 1}H` : `${CSI}${x + 1}G`),
+  to: (x: number, y?: number) =>
+    typeof y === 'number' ? `${CSI}${y + 1};${x + 1}H` : `${CSI}${x + 1}G`,
   by(dx: number, dy: number): string {
     const along = (steps: number, back: string, forth: string) =>
       steps ? `${CSI}${Math.abs(steps)}${steps < 0 ? back : forth}` : '';
@@ -28,7 +29,12 @@ function send(output: Output | null | undefined, text: string, callback: unknown
   return true;
 }
 
-export function cursorTo(output: Output | undefined, x: number, y?: number | Callback, callback?: Callback): boolean {
+export function cursorTo(
+  output: Output | undefined,
+  x: number,
+  y?: number | Callback,
+  callback?: Callback,
+): boolean {
   if (typeof y === 'function') return cursorTo(output, x, undefined, y);
   if (Number.isNaN(x)) throw invalidArgValue('x', x);
   if (Number.isNaN(y)) throw invalidArgValue('y', y);
@@ -38,7 +44,12 @@ export function cursorTo(output: Output | undefined, x: number, y?: number | Cal
   throw codedError(TypeError, 'ERR_INVALID_CURSOR_POS', message);
 }
 
-export function moveCursor(output: Output | undefined, dx: number, dy: number, callback?: Callback): boolean {
+export function moveCursor(
+  output: Output | undefined,
+  dx: number,
+  dy: number,
+  callback?: Callback,
+): boolean {
   return send(output, sequences.by(dx, dy), callback);
 }
 

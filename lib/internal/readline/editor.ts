@@ -45,7 +45,10 @@ export class Editor {
     const chord = chordOf(key);
     const previous = this.#lastChord;
     this.#lastChord = chord;
-    this.#search = chord === 'up' || chord === 'down' ? (this.#search ?? view.line.slice(0, view.cursor)) : undefined;
+    this.#search =
+      chord === 'up' || chord === 'down'
+        ? (this.#search ?? view.line.slice(0, view.cursor))
+        : undefined;
     if (chord !== 'meta+y') this.#yanked = undefined;
     if (key.name === 'escape') return;
     const followsReturn = this.#returns.take(view.crlfDelay);
@@ -101,7 +104,8 @@ export class Editor {
     else if (chord === 'ctrl+y' || chord === 'meta+y') this.#yank(chord === 'meta+y');
     else if (chord === 'undo') this.#restore(this.#undos, this.#redos);
     else if (chord === 'redo') this.#restore(this.#redos, this.#undos);
-    else if (chord === 'ctrl+c') view.emit('SIGINT') || view._abort(new AbortError('Aborted with Ctrl+C'));
+    else if (chord === 'ctrl+c')
+      view.emit('SIGINT') || view._abort(new AbortError('Aborted with Ctrl+C'));
     else if (chord === 'ctrl+d') view._abort(new AbortError('Aborted with Ctrl+D'));
     else if (chord === 'ctrl+z') view.emit('SIGTSTP') || this.#suspend();
     else if (chord === 'ctrl+l') this.#clearScreen();

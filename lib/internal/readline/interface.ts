@@ -49,7 +49,9 @@ const STATE = Symbol('state');
 /** Lines that wait for an iterator, beyond which the input is paused. */
 const LINES_AHEAD = 1024;
 
-export interface Interface extends EventEmitter, Required<Omit<Options, 'prompt' | 'signal' | 'completer'>> {
+export interface Interface
+  extends EventEmitter,
+    Required<Omit<Options, 'prompt' | 'signal' | 'completer'>> {
   [STATE]: {
     decoder: Decoder;
     splitter: LineSplitter;

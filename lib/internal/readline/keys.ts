@@ -49,7 +49,10 @@ for (const [name, codes] of Object.entries(CODES)) {
       byCode.set(code.toLowerCase(), { name, shift: true });
       byCode.set(`O${code[1].toLowerCase()}`, { name, ctrl: true });
     } else if (/^\[[235-8]~$/.test(code)) {
-      byCode.set(code.replace('~', () => '$'), { name, shift: true });
+      byCode.set(
+        code.replace('~', () => '$'),
+        { name, shift: true },
+      );
       byCode.set(code.replace('~', '^'), { name, ctrl: true });
     }
   }

@@ -65,4 +65,8 @@ class Readline {
   }
 }
 
-export default { Interface, Readline, createInterface: (...args: unknown[]) => new Interface(...args) };
+export default {
+  Interface,
+  Readline,
+  createInterface: (...args: unknown[]) => new Interface(...args),
+};
