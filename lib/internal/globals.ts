@@ -79,6 +79,10 @@ export function defineGlobals(): void {
   // Network
 
   // Cryptography
+  defineFrom(() => load('./crypto/web/global.ts'), ['crypto'], true);
+  defineFrom(() => load('./crypto/web/global.ts'), ['Crypto']);
+  defineFrom(() => load('./crypto/web/key.ts'), ['CryptoKey']);
+  defineFrom(() => load('./crypto/web/subtle.ts'), ['SubtleCrypto']);
 
   // Threads
   defineNodeKinds();
