@@ -77,6 +77,9 @@ export function defineGlobals(): void {
   );
 
   // Network
+  Object.assign(globalThis, {
+    fetch: (...args: unknown[]) => load<{ fetch: Callback }>('undici').fetch(...args),
+  });
 
   // Cryptography
   defineFrom(() => load('./crypto/web/global.ts'), ['crypto'], true);
