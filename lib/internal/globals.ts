@@ -96,4 +96,13 @@ export function defineGlobals(): void {
 
   // Performance
   defineFrom(() => load('./perf/performance.ts'), ['performance'], true);
+  defineFrom(
+    () => load<{ default: object }>('../node/perf_hooks.ts').default,
+    [
+      ...['Performance', 'PerformanceEntry', 'PerformanceMark', 'PerformanceMeasure'],
+      ...['PerformanceObserver', 'PerformanceObserverEntryList', 'PerformanceResourceTiming'],
+    ],
+  );
+  defineFrom(() => load('./navigator.ts'), ['navigator'], true);
+  defineFrom(() => load('./navigator.ts'), ['Navigator']);
 }

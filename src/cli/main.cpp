@@ -5,6 +5,7 @@
 
 #include "cli/command_line.h"
 #include "cli/help.h"
+#include "engine/cpu_profile_tool.h"
 #include "engine/output.h"
 #include "engine/platform.h"
 #include "io/descriptors.h"
@@ -33,7 +34,8 @@ int run_command(const CommandLine& line) {
   // These outlive this call, since other threads may still use them as the process ends.
   static io::SystemWorld world{launch.option("--clock") == "virtual" ? io::ClockKind::kVirtual
                                                                      : io::ClockKind::kReal};
-  static engine::Session session{launch, world, {}, launch_for_worker};
+  static engine::CpuProfileTool cpu_profiles;
+  static engine::Session session{launch, world, {&cpu_profiles}, launch_for_worker};
   engine::start_engine(line.v8_flags);
   return node::run(session);
 }

@@ -46,6 +46,10 @@ template <typename Parameter>
 using Stored = std::conditional_t<kIsResource<Parameter>, std::remove_cvref_t<Parameter>*,
                                   std::remove_cvref_t<Parameter>>;
 
+template <typename T>
+inline constexpr bool kIsCallback =
+    std::same_as<T, Callback> || std::same_as<T, std::optional<Callback>>;
+
 template <typename Parameter>
 decltype(auto) pass(std::optional<Stored<Parameter>>& stored) {
   if constexpr (kIsResource<Parameter>) {
@@ -86,6 +90,9 @@ void invoke(const CallInfo& info, Function function, std::index_sequence<Index..
     call();
   } else {
     answer(realm, info, call());
+  }
+  if constexpr ((kIsCallback<Stored<Parameters>> || ...)) {
+    if (realm.watches_callbacks) Callback::announce_watched(realm);
   }
 }
 

@@ -11,7 +11,7 @@ class Callback {
   Callback() = default;
   Callback(Realm& realm, Local<v8::Function> function)
       : realm_{&realm},
-        function_{realm.isolate(), function},
+        function_{realm.isolate(), realm.watches_callbacks ? watched(realm, function) : function},
         async_context_{realm.isolate(), realm.isolate()->GetContinuationPreservedEmbedderDataV2()} {
   }
 
@@ -29,7 +29,13 @@ class Callback {
                                                sizeof...(args), values);
   }
 
+  // Runs the `init` hooks for the callbacks that a binding took. They may run any code, so this
+  // waits until the binding has finished.
+  static void announce_watched(Realm& realm);
+
  private:
+  static Local<v8::Function> watched(Realm& realm, Local<v8::Function> function);
+
   Realm* realm_ = nullptr;
   v8::Global<v8::Function> function_;
   v8::Global<v8::Data> async_context_;

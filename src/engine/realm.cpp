@@ -40,6 +40,7 @@ Realm::Realm(const Image& image, Session& session, loop::Loop& loop, io::Port& p
       owns_isolate_{isolate == nullptr},
       isolate_{owns_isolate_ ? v8::Isolate::Allocate() : isolate} {
   port.attach(loop);
+  milestones_.begun = loop.clock().now();
   const std::string_view snapshot = image.find("snapshot");
   if (owns_isolate_) {
     snapshot_ = {snapshot.data(), static_cast<int>(snapshot.size())};
@@ -54,6 +55,7 @@ Realm::Realm(const Image& image, Session& session, loop::Loop& loop, io::Port& p
   isolate_->Enter();
   isolate_->SetMicrotasksPolicy(v8::MicrotasksPolicy::kExplicit);
   current_ = this;
+  milestones_.isolate_ready = loop.clock().now();
 
   const v8::HandleScope scope{isolate_};
   const Local<v8::Context> context = snapshot.empty()
@@ -61,6 +63,7 @@ Realm::Realm(const Image& image, Session& session, loop::Loop& loop, io::Port& p
                                          : v8::Context::FromSnapshot(isolate_, 0).ToLocalChecked();
   context_.Reset(isolate_, context);
   context->Enter();
+  milestones_.context_ready = loop.clock().now();
   if (snapshot.empty()) {
     boot();
   } else {
@@ -128,6 +131,7 @@ MaybeValue Realm::call(std::string_view module, std::string_view name,
 void Realm::attach_tools(std::string_view name) {
   const v8::HandleScope scope{isolate_};
   for (Tool* tool : session_.tools) tool->attach(*this, name);
+  milestones_.tools_attached = loop_.clock().now();
 }
 
 void Realm::detach_tools() {

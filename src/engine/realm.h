@@ -41,6 +41,14 @@ class Realm {
   loop::Loop& loop() const { return loop_; }
   io::Port& port() const { return port_; }
 
+  // When the realm reached each stage of its start.
+  struct Milestones {
+    loop::Time begun, isolate_ready, context_ready, tools_attached;
+  };
+  const Milestones& milestones() const { return milestones_; }
+  // Whether `async_hooks` must hear of each new `Callback`.
+  bool watches_callbacks = false;
+
   // lib/boot.ts's function that loads a module of lib/ by its id, such as "internal/errors".
   Local<v8::Function> loader() const { return loader_.Get(isolate_); }
   // Calls a function that a module of lib/ exports.
@@ -97,6 +105,7 @@ class Realm {
   v8::Global<v8::Context> context_;
   v8::Global<v8::Function> loader_;
   std::vector<std::shared_ptr<void>> states_;
+  Milestones milestones_{};
   Resource* resources_ = nullptr;
   std::atomic<std::int64_t> stop_code_ = kRunning;
 };

@@ -129,6 +129,7 @@ void NodeLoop::begin_poll() {
                         std::ranges::any_of(queues_, [](auto& queue) { return !queue.empty(); });
   if (has_work || !alive()) {
     poll();
+    metrics_.found_waiting += queue(Delivery::kPoll).size();
   } else {
     wait(next_timer_deadline());
   }

@@ -35,6 +35,7 @@ class NodeLoop final : public Loop {
     std::atomic<Time> started = kNever;  // A parent thread reads it too.
     std::uint64_t turns = 0;
     std::uint64_t completions = 0;
+    std::uint64_t found_waiting = 0;  // Completions that a poll phase had without waiting.
   };
 
   using Loop::Loop;

@@ -3,6 +3,7 @@
 #include <v8-template.h>
 
 #include "engine/binding.h"
+#include "engine/hooks.h"
 
 namespace bucle::node {
 namespace {
@@ -163,6 +164,7 @@ MaybeValue create_context(Realm& realm, std::optional<Local<v8::Object>> sandbox
       isolate, nullptr, sandbox ? global_over(isolate, *sandbox) : Local<v8::ObjectTemplate>{}, {},
       {}, microtasks ? (*microtasks)->queue.get() : nullptr);
   if (context.IsEmpty()) return {};
+  engine::share_promise_hooks(realm, context);
   context->SetSecurityToken(realm.context()->GetSecurityToken());
   context->AllowCodeGenerationFromStrings(allow_eval);
   if (!allow_wasm) {

@@ -6,13 +6,15 @@ import { announce, currentId, enter, hooks, leave, newScope, type Scope } from '
 
 type Options = { triggerAsyncId?: number; requireManualDestroy?: boolean };
 
+const destroying = () => load<typeof import('./destroy.ts')>('./destroy.ts');
+
 export class AsyncResource {
   #scope: Scope;
   #context = getAsyncContext();
 
   constructor(type: string, options: Options | number = {}) {
     validateString(type, 'type');
-    const { triggerAsyncId = currentId() } =
+    const { triggerAsyncId = currentId(), requireManualDestroy }: Options =
       typeof options === 'number' ? { triggerAsyncId: options } : options;
     if (!Number.isSafeInteger(triggerAsyncId) || triggerAsyncId < -1) {
       const message = `Invalid triggerAsyncId value: ${triggerAsyncId}`;
@@ -24,6 +26,7 @@ export class AsyncResource {
       throw codedError(TypeError, 'ERR_ASYNC_TYPE', 'Invalid name for async "type": ');
     }
     announce(this.#scope, type);
+    if (!requireManualDestroy) destroying().destroyWhenCollected(this.#scope);
   }
 
   static bind(fn: Callback, type?: string, thisArg?: unknown): Callback {
@@ -56,6 +59,7 @@ export class AsyncResource {
   }
 
   emitDestroy(): this {
+    if (hooks.enabled.length > 0) destroying().destroy(this.#scope);
     return this;
   }
 

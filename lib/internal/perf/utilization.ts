@@ -1,4 +1,13 @@
 // `eventLoopUtilization`, of this thread's loop or of a worker's.
+import { clock } from '../clock.ts';
+
+export const loopMetrics = binding<{
+  /** Negative until the loop has started. */
+  loopStart(): number;
+  idleTime(): number;
+  counts(): object;
+  milestones(): Record<string, number>;
+}>('loopMetrics');
 
 export interface Utilization {
   idle: number;
@@ -22,3 +31,8 @@ export function utilizationOf(readTimes: () => [elapsed: number, idle: number] |
     return from(idle - (later?.idle ?? 0), elapsed - idle - (later?.active ?? 0));
   };
 }
+
+export const eventLoopUtilization = utilizationOf(() => {
+  const started = loopMetrics.loopStart();
+  return started < 0 ? undefined : [clock.now() - started, loopMetrics.idleTime()];
+});

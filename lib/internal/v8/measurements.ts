@@ -8,6 +8,7 @@ import { validateBoolean, validateObject } from '../validate.ts';
 export type Measurement =
   | 'cpuUsage'
   | 'heapStatistics'
+  | 'heapSpaces'
   | 'heapSnapshot'
   | 'startCpuProfile'
   | 'stopCpuProfile'
@@ -35,7 +36,6 @@ export function streamOf(bytes: Uint8Array): object {
 
 export class ProfileHandle<Profile> {
   #stop: () => Profile;
-  #profile: Profile | undefined;
 
   constructor(stop: () => Profile) {
     this.#stop = stop;
@@ -51,8 +51,7 @@ export class ProfileHandle<Profile> {
   }
 
   stop(): Profile {
-    this.#profile ??= this.#stop();
-    return this.#profile;
+    return this.#stop();
   }
 
   [Symbol.dispose](): void {

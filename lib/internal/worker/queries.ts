@@ -52,6 +52,14 @@ export class Queries {
     return Buffer.from((await this.#bytes(what, argument)).buffer).toString();
   }
 
+  #profile(stop: Measurement, id = 0): object {
+    let profile: Promise<string> | undefined;
+    return new ProfileHandle(() => {
+      profile ??= this.#text(stop, id);
+      return profile;
+    });
+  }
+
   cpuUsage(previous: unknown): Promise<CpuUsage> {
     const since = (previous || { user: 0, system: 0 }) as CpuUsage;
     validateObject(since, 'prev');
@@ -78,11 +86,11 @@ export class Queries {
   async startCpuProfile(): Promise<object> {
     const id = await this.#text('startCpuProfile');
     if (id === '') throw ProfileHandle.tooMany();
-    return new ProfileHandle(() => this.#text('stopCpuProfile', Number(id)));
+    return this.#profile('stopCpuProfile', Number(id));
   }
 
   async startHeapProfile(): Promise<object> {
     if ((await this.#text('startHeapProfile')) === '') throw ProfileHandle.alreadyStarted();
-    return new ProfileHandle(() => this.#text('stopHeapProfile'));
+    return this.#profile('stopHeapProfile');
   }
 }

@@ -26,13 +26,12 @@ std::string cpu_usage() {
       {{"user", microseconds(usage.ru_utime)}, {"system", microseconds(usage.ru_stime)}});
 }
 
+#define BUCLE_FIELD(name) {#name, heap.name()}
+
 std::string heap_statistics(v8::Isolate* isolate) {
   v8::HeapStatistics heap;
   isolate->GetHeapStatistics(&heap);
-#define BUCLE_FIELD(name) \
-  {                       \
-    #name, heap.name()    \
-  }
+#name, heap.name() }
   return to_json({BUCLE_FIELD(total_heap_size), BUCLE_FIELD(total_heap_size_executable),
                   BUCLE_FIELD(total_physical_size), BUCLE_FIELD(total_available_size),
                   BUCLE_FIELD(used_heap_size), BUCLE_FIELD(heap_size_limit),
@@ -41,8 +40,23 @@ std::string heap_statistics(v8::Isolate* isolate) {
                   BUCLE_FIELD(number_of_detached_contexts), BUCLE_FIELD(total_global_handles_size),
                   BUCLE_FIELD(used_global_handles_size), BUCLE_FIELD(external_memory),
                   BUCLE_FIELD(total_allocated_bytes)});
-#undef BUCLE_FIELD
 }
+
+std::string heap_spaces(v8::Isolate* isolate) {
+  std::string text;
+  for (std::size_t index = 0; index < isolate->NumberOfHeapSpaces(); ++index) {
+    v8::HeapSpaceStatistics heap;
+    isolate->GetHeapSpaceStatistics(&heap, index);
+    const std::string sizes =
+        to_json({BUCLE_FIELD(space_size), BUCLE_FIELD(space_used_size),
+                 BUCLE_FIELD(space_available_size), BUCLE_FIELD(physical_space_size)});
+    text += text.empty() ? "[" : ",";
+    text += std::string{R"({"space_name":")"} + heap.space_name() + "\"," + sizes.substr(1);
+  }
+  return text + "]";
+}
+
+#undef BUCLE_FIELD
 
 }  // namespace
 
@@ -50,6 +64,7 @@ std::string measure(engine::Realm& realm, std::string_view what, std::uint32_t a
   v8::Isolate* isolate = realm.isolate();
   if (what == "cpuUsage") return cpu_usage();
   if (what == "heapStatistics") return heap_statistics(isolate);
+  if (what == "heapSpaces") return heap_spaces(isolate);
   if (what == "heapSnapshot") {
     return engine::take_heap_snapshot(isolate, (argument & 1) != 0, (argument & 2) != 0);
   }
