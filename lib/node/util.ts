@@ -120,15 +120,16 @@ const util = {
     load<typeof import('../internal/assert/compare.ts')>(
       '../internal/assert/compare.ts',
     ).isDeepEqual(a, b, skipPrototype ? 'structural' : 'strict'),
-  ...unsupportedFunctions(
-    'util',
-    'debounce throttle setTraceSigInt transferableAbortSignal transferableAbortController',
-  ),
+  ...unsupportedFunctions('util', 'debounce throttle setTraceSigInt'),
 };
 
+const signals = () =>
+  load<typeof import('../internal/clone/node/signals.ts')>('../internal/clone/node/signals.ts');
 const mime = () => load<typeof import('../internal/util/mime.ts')>('../internal/util/mime.ts');
 
 defineLazy(util, {
+  transferableAbortSignal: () => signals().transferableAbortSignal,
+  transferableAbortController: () => signals().transferableAbortController,
   inspect: () => formatter().inspect,
   stripVTControlCharacters: () => formatter().stripVTControlCharacters,
   styleText: () =>

@@ -54,6 +54,10 @@ defineLazy(workerThreads, {
   MessageChannel: () => ports().MessageChannel,
   BroadcastChannel: () => broadcasts().BroadcastChannel,
   parentPort: () => (isMainThread ? null : entry().createParentPort()),
+  moveMessagePortToContext: () =>
+    load<typeof import('../internal/threads/context-port.ts')>(
+      '../internal/threads/context-port.ts',
+    ).moveMessagePortToContext,
   postMessageToThread: () =>
     load<typeof import('../internal/worker/relay.ts')>('../internal/worker/relay.ts')
       .postMessageToThread,

@@ -16,7 +16,7 @@ export interface HostKind<Kind extends object = object, Data = unknown> {
   unpack?(data: Data, ports: PortHandle[]): Kind;
 }
 
-const kinds = new Map<string, HostKind>();
+const kinds = new Map<string, { mayExist(): boolean; get(): HostKind }>();
 
 /** A host sets these before anything is cloned. */
 export const cloning = {
@@ -33,12 +33,21 @@ export function defineHostKind<Kind extends object, Data>(
   name: string,
   kind: HostKind<Kind, Data>,
 ): void {
-  kinds.set(name, kind as unknown as HostKind);
+  defineLazyHostKind(
+    name,
+    () => true,
+    () => kind,
+  );
 }
 
-export const hostKind = (name: string): HostKind => kinds.get(name)!;
+/** The same for a kind that is loaded only if one arrives, or once `mayExist` is true. */
+export function defineLazyHostKind(name: string, mayExist: () => boolean, get: () => object): void {
+  kinds.set(name, { mayExist, get: get as () => HostKind });
+}
+
+export const hostKind = (name: string): HostKind => kinds.get(name)!.get();
 
 export function nameOfKind(object: object): string | undefined {
-  for (const [name, kind] of kinds) if (kind.is(object)) return name;
+  for (const [name, kind] of kinds) if (kind.mayExist() && kind.get().is(object)) return name;
   return undefined;
 }

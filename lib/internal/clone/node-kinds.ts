@@ -2,15 +2,64 @@
 // loaded here until one of its objects arrives.
 import { isLoaded } from '../../boot.ts';
 import { isPoolMemory } from '../buffer/allocate.ts';
-import type { BlockList } from '../net/block-list.ts';
-import type { SocketAddress } from '../net/socket-address.ts';
 import { env } from '../process/env.ts';
-import { cloning, defineHostKind, type PortHandle } from './kinds.ts';
+import {
+  cloning,
+  defineHostKind,
+  defineLazyHostKind,
+  type HostKind,
+  type PortHandle,
+} from './kinds.ts';
 
 const exceptions = () => load<typeof import('../dom-exception.ts')>('../dom-exception.ts');
-const ports = () => load<typeof import('../threads/message-port.ts')>('../threads/message-port.ts');
-const blockLists = () => load<typeof import('../net/block-list.ts')>('../net/block-list.ts');
-const addresses = () => load<typeof import('../net/socket-address.ts')>('../net/socket-address.ts');
+const addresses = () => load<typeof import('./node/addresses.ts')>('./node/addresses.ts');
+const streams = () => load<typeof import('./node/web-streams.ts')>('./node/web-streams.ts');
+const keys = () => load<typeof import('./node/keys.ts')>('./node/keys.ts');
+
+const exceptionKind: HostKind<Error, [string, string, string | undefined]> = {
+  is: (object) => Error.isError(object) && object instanceof exceptions().DOMException,
+  pack: ({ message, name, stack }) => [message, name, stack],
+  unpack: ([message, name, stack]) =>
+    Object.assign(new (exceptions().DOMException)(message, name), { stack }),
+};
+
+/** Refused, since a clone would be an empty object. */
+const urlKind: HostKind = {
+  is: (object) =>
+    object instanceof load<typeof import('../url/url.ts')>('../url/url.ts').URL ||
+    object instanceof
+      load<typeof import('../url/search-params.ts')>('../url/search-params.ts').URLSearchParams,
+};
+
+/** Each kind, with the module that makes its instances. */
+const LAZY_KINDS: Record<string, [owner: string, get: () => object]> = {
+  MessagePort: [
+    'internal/threads/message-port',
+    () => load<typeof import('../threads/message-port.ts')>('../threads/message-port.ts').portKind,
+  ],
+  DOMException: ['internal/dom-exception', () => exceptionKind],
+  Blob: ['internal/blob', () => load<typeof import('./node/blobs.ts')>('./node/blobs.ts').blobKind],
+  FileHandle: [
+    'internal/fs/file-handle',
+    () => load<typeof import('./node/file-handles.ts')>('./node/file-handles.ts').fileHandleKind,
+  ],
+  Histogram: [
+    'internal/perf/histogram',
+    () => load<typeof import('../perf/histogram.ts')>('../perf/histogram.ts').histogramKind,
+  ],
+  AbortSignal: [
+    'internal/clone/node/signals',
+    () => load<typeof import('./node/signals.ts')>('./node/signals.ts').signalKind,
+  ],
+  ReadableStream: ['internal/web-streams/core', () => streams().readableKind],
+  WritableStream: ['internal/web-streams/core', () => streams().writableKind],
+  TransformStream: ['internal/web-streams/core', () => streams().transformKind],
+  BlockList: ['internal/net/block-list', () => addresses().blockListKind],
+  SocketAddress: ['internal/net/socket-address', () => addresses().socketAddressKind],
+  URL: ['internal/url/url', () => urlKind],
+  KeyObject: ['internal/crypto/key-object', () => keys().keyObjectKind],
+  CryptoKey: ['internal/crypto/key-object', () => keys().cryptoKeyKind],
+};
 
 /** An end of a channel that no `Endpoint` has opened yet. */
 export class LooseEnd {
@@ -38,42 +87,7 @@ export function defineNodeKinds(): void {
     unpack: (variables) => variables,
   });
 
-  defineHostKind<object, number>('MessagePort', {
-    is: (object) => isLoaded('internal/threads/message-port') && ports().isMessagePort(object),
-    transferred: true,
-    objection: (port) =>
-      ports().endpointOf(port)!.isOpen
-        ? undefined
-        : 'MessagePort in transfer list is already detached',
-    pack: (port, handles) => ports().endpointOf(port)!.release(handles),
-    unpack: (index, handles) => ports().createPort(handles[index]),
-  });
-
-  defineHostKind<BlockList, string[]>('BlockList', {
-    is: (object) =>
-      isLoaded('internal/net/block-list') && blockLists().BlockList.isBlockList(object),
-    pack: (list) => list.rules.reverse(),
-    unpack(rules) {
-      const list = new (blockLists().BlockList)();
-      list.fromJSON(rules);
-      return list;
-    },
-  });
-
-  defineHostKind<SocketAddress, object>('SocketAddress', {
-    is: (object) =>
-      isLoaded('internal/net/socket-address') && addresses().SocketAddress.isSocketAddress(object),
-    pack: (address) => address.toJSON(),
-    unpack: (fields) => new (addresses().SocketAddress)(fields),
-  });
-
-  defineHostKind<Error, [string, string, string | undefined]>('DOMException', {
-    is: (object) =>
-      Error.isError(object) &&
-      isLoaded('internal/dom-exception') &&
-      object instanceof exceptions().DOMException,
-    pack: ({ message, name, stack }) => [message, name, stack],
-    unpack: ([message, name, stack]) =>
-      Object.assign(new (exceptions().DOMException)(message, name), { stack }),
-  });
+  for (const [name, [owner, get]] of Object.entries(LAZY_KINDS)) {
+    defineLazyHostKind(name, () => isLoaded(owner), get);
+  }
 }

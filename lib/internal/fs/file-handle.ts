@@ -32,6 +32,7 @@ export class FileHandle extends EventEmitter {
   #whenIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
   #locked = false;
+  #transferred = false;
 
   constructor(fd: number) {
     super();
@@ -45,8 +46,10 @@ export class FileHandle extends EventEmitter {
     syscall: string,
     operation: (fd: number) => Task<T>,
   ): Promise<T> {
-    if (handle.#fd === -1)
-      throw Object.assign(new Error('file closed'), { code: 'EBADF', syscall });
+    if (handle.#fd === -1) {
+      const message = handle.#transferred ? 'The FileHandle has been transferred' : 'file closed';
+      throw Object.assign(new Error(message), { code: 'EBADF', syscall });
+    }
     const task = operation(handle.#fd);
     handle.#running++;
     try {
@@ -54,6 +57,20 @@ export class FileHandle extends EventEmitter {
     } finally {
       if (--handle.#running === 0) handle.#whenIdle?.();
     }
+  }
+
+  static isIdle(handle: FileHandle): boolean {
+    return handle.#fd !== -1 && handle.#running === 0 && !handle.#closing && !handle.#locked;
+  }
+
+  /** Takes the descriptor of an idle handle, for another thread. */
+  static giveUp(handle: FileHandle): number {
+    const fd = handle.#fd;
+    native.disown(handle.#owner);
+    handle.#fd = -1;
+    handle.#closing = Promise.resolve();
+    handle.#transferred = true;
+    return fd;
   }
 
   get fd(): number {

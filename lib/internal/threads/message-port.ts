@@ -1,6 +1,6 @@
 // Node's `MessagePort` and `MessageChannel`.
 import { nameNextCallback, naming } from '../async-hooks/naming.ts';
-import { cloning, type PortHandle } from '../clone/kinds.ts';
+import { cloning, type HostKind, type PortHandle } from '../clone/kinds.ts';
 import { toTransferList } from '../clone/structured-clone.ts';
 import { codedError, invalidThis } from '../errors.ts';
 import {
@@ -103,12 +103,25 @@ class Port extends NodeEventTarget {
 
 export type MessagePort = Port;
 
+/** The ports that were moved to other contexts, which are not of this class. */
+export const contextPorts = new WeakMap<object, Endpoint>();
+
 export function endpointOf(value: unknown): Endpoint | undefined {
-  return typeof value === 'object' && value !== null ? endpointOfPort(value) : undefined;
+  if (typeof value !== 'object' || value === null) return undefined;
+  return endpointOfPort(value) ?? contextPorts.get(value);
 }
 
 export const isMessagePort = (value: unknown): value is Port => endpointOf(value) !== undefined;
 export const createPort = (handle: PortHandle): Port => new Port(handle);
+
+export const portKind: HostKind<object, number> = {
+  is: isMessagePort,
+  transferred: true,
+  objection: (port) =>
+    endpointOf(port)!.isOpen ? undefined : 'MessagePort in transfer list is already detached',
+  pack: (port, handles) => endpointOf(port)!.release(handles),
+  unpack: (index, handles) => createPort(handles[index]),
+};
 
 function checked(port: unknown): Endpoint {
   const endpoint = endpointOf(port);

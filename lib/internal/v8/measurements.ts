@@ -1,5 +1,4 @@
 // Profiles and snapshots, as `node:v8` takes them here and a `Worker` takes them of its thread.
-import { loadPublic } from '../../boot.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { codedError } from '../errors.ts';
 import { validateBoolean, validateObject } from '../validate.ts';
@@ -28,7 +27,8 @@ export function snapshotFlags(options: unknown = {}): number {
 }
 
 export function streamOf(bytes: Uint8Array): object {
-  const stream = new (loadPublic('stream') as any).Readable({ read() {} }); // STREAMS
+  const { Readable } = load<typeof import('../../node/stream.ts')>('../../node/stream.ts').default;
+  const stream = new Readable({ read() {} });
   stream.push(Buffer.from(bytes.buffer));
   stream.push(null);
   return stream;

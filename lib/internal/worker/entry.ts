@@ -73,6 +73,7 @@ export function start(): void {
   parent.setStarted(true);
   const { threadId, threadName, workerData, resourceLimits, environmentData, program } = setup;
   Object.assign(identity, { threadId, threadName, workerData, resourceLimits, environmentData });
+  if (setup.tracksDescriptors) binding<{ track(): void }>('fs/ledger').track();
   restrictProcess();
   connectStdio();
   describeLaunch();

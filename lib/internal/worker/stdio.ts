@@ -10,7 +10,7 @@ const WINDOW = 64 * 1024;
 
 type Pending = { chunk: Chunk; encoding: string };
 
-const outputs: { name: OutputName; stream: { writableBuffer: Pending[] } }[] = [];
+const outputs: { name: OutputName; stream: { writableBuffer: unknown[] } }[] = [];
 const waitingWrites = new Map<OutputName, () => void>();
 let input: { push(chunk: Chunk | null): boolean } | undefined;
 let unreadInput: (Chunk | null)[] = [];
@@ -79,6 +79,6 @@ export function hear(message: Exclude<ToWorker, { type: 'relayed' }>): void {
 /** Sends what the streams still hold, without running any of the program. */
 export function flush(): void {
   for (const { name, stream } of outputs) {
-    for (const pending of stream.writableBuffer) send(name, pending, false);
+    for (const pending of stream.writableBuffer) send(name, pending as Pending, false);
   }
 }

@@ -1,14 +1,14 @@
 // A worker's standard streams, as its parent has them. None is made until something needs it.
-import { loadPublic } from '../../boot.ts';
 import { standardSinks } from '../console/sink.ts';
 import { writeFully } from '../output.ts';
+import type { Readable } from '../streams/readable.ts';
 import type { Endpoint } from '../threads/endpoint.ts';
 import { identity } from './identity.ts';
 import type { WorkerOptions } from './options.ts';
 import type { Chunk, OutputName, ToParent, ToWorker } from './protocol.ts';
 
-export const streams = () => loadPublic('stream') as any; // STREAMS
-type Readable = any;
+export const streams = () =>
+  load<typeof import('../../node/stream.ts')>('../../node/stream.ts').default;
 
 /** A copy that holds nothing else, since cloning a view clones all that lies beneath it. */
 export const detached = (chunk: Chunk): Chunk =>

@@ -1,5 +1,5 @@
 // `Worker`, the parent's side of a thread.
-import { isLoaded, loadPublic } from '../../boot.ts';
+import { isLoaded } from '../../boot.ts';
 import { nameNextCallback, naming } from '../async-hooks/naming.ts';
 import type { PortHandle } from '../clone/kinds.ts';
 import { LooseEnd } from '../clone/node-kinds.ts';
@@ -125,7 +125,9 @@ export class Worker extends EventEmitter {
     routes.add(this.#threadId, this.#control);
     nextTick(() => process.emit('worker', this));
     if (isLoaded('node/diagnostics_channel')) {
-      const channels = loadPublic('diagnostics_channel') as { channel(name: string): any };
+      const channels = load<typeof import('../../node/diagnostics_channel.ts')>(
+        '../../node/diagnostics_channel.ts',
+      ).default;
       channels.channel('worker_threads').publish({ worker: this });
     }
   }

@@ -1,6 +1,7 @@
 // Operations on open files.
 #include <unistd.h>
 
+#include "node/fs/ledger.h"
 #include "node/fs/operation.h"
 
 namespace bucle::node::fs {
@@ -48,8 +49,15 @@ int transfer_many(int fd, const std::vector<HeldBytes>& list, Position at) {
   return call(Transfer, fd, parts.data(), static_cast<unsigned>(parts.size()), at.offset);
 }
 
-int open(const Path& path, OpenFlags flags, std::uint32_t mode) {
-  return call(uv_fs_open, path.c_str(), flags.bits, static_cast<int>(mode));
+int open(const Path& path, OpenFlags flags, std::uint32_t mode, const Tracking& tracking) {
+  const int fd = call(uv_fs_open, path.c_str(), flags.bits, static_cast<int>(mode));
+  if (fd >= 0 && tracking.ledger) tracking.ledger->opened(fd);
+  return fd;
+}
+
+int close(int fd, const Tracking& tracking) {
+  if (tracking.ledger) tracking.ledger->closed(fd);
+  return call(uv_fs_close, fd);
 }
 
 template <auto Function>
@@ -68,15 +76,21 @@ struct DescriptorOwner final : engine::Resource {
   int fd;
 };
 
-std::unique_ptr<DescriptorOwner> own(int fd) { return std::make_unique<DescriptorOwner>(fd); }
+std::unique_ptr<DescriptorOwner> own(int fd, const Tracking& tracking) {
+  if (tracking.ledger) tracking.ledger->closed(fd);
+  return std::make_unique<DescriptorOwner>(fd);
+}
 
-void disown(DescriptorOwner& owner) { owner.fd = -1; }
+void disown(DescriptorOwner& owner, const Tracking& tracking) {
+  const int fd = std::exchange(owner.fd, -1);
+  if (fd >= 0 && tracking.ledger) tracking.ledger->opened(fd);
+}
 
 const engine::BindingModule kDescriptors{
     "fs/descriptors",
     {
         operation<open, "fs.open">(),
-        operation<on_descriptor<uv_fs_close>, "fs.close">(),
+        operation<close, "fs.close">(),
         operation<transfer<uv_fs_read>, "fs.read">(),
         operation<transfer<uv_fs_write>, "fs.write">(),
         operation<transfer_many<uv_fs_read>, "fs.readv">(),

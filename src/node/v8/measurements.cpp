@@ -8,7 +8,9 @@
 namespace bucle::node {
 namespace {
 
-std::string to_json(std::initializer_list<std::pair<std::string, std::uint64_t>> fields) {
+using Field = std::pair<std::string, std::uint64_t>;
+
+std::string to_json(std::initializer_list<Field> fields) {
   std::string text;
   for (const auto& [name, value] : fields) {
     text += (text.empty() ? "{\"" : ",\"") + name + "\":" + std::to_string(value);
@@ -26,12 +28,11 @@ std::string cpu_usage() {
       {{"user", microseconds(usage.ru_utime)}, {"system", microseconds(usage.ru_stime)}});
 }
 
-#define BUCLE_FIELD(name) {#name, heap.name()}
+#define BUCLE_FIELD(name) Field(#name, heap.name())
 
 std::string heap_statistics(v8::Isolate* isolate) {
   v8::HeapStatistics heap;
   isolate->GetHeapStatistics(&heap);
-#name, heap.name() }
   return to_json({BUCLE_FIELD(total_heap_size), BUCLE_FIELD(total_heap_size_executable),
                   BUCLE_FIELD(total_physical_size), BUCLE_FIELD(total_available_size),
                   BUCLE_FIELD(used_heap_size), BUCLE_FIELD(heap_size_limit),
