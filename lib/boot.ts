@@ -53,6 +53,10 @@ export function isLoaded(id: string): boolean {
   return loaded.has(id);
 }
 
+export function loadedModules(): string[] {
+  return [...loaded.keys()];
+}
+
 export function createLoader(builtins: Builtins): Loader {
   native = builtins;
   return loadModule;

@@ -35,6 +35,18 @@ export function defineGlobals(): void {
   });
   defineHidden({ console, process });
 
+  const promised = () =>
+    load<typeof import('../node/timers/promises.ts')>('../node/timers/promises.ts');
+  for (const [name, timer] of [
+    ['setTimeout', setTimeout],
+    ['setImmediate', setImmediate],
+  ] as const) {
+    Object.defineProperty(timer, Symbol.for('nodejs.util.promisify.custom'), {
+      get: () => promised().default[name],
+      enumerable: true,
+    });
+  }
+
   // Bytes and text
   defineHidden({ Buffer });
   defineFrom(() => load('./encoding/base64.ts'), ['atob', 'btoa'], true);

@@ -9,7 +9,11 @@
 #include "engine/output.h"
 #include "engine/platform.h"
 #include "io/descriptors.h"
+
+#include "engine/time_limit.h"
+#include "explore/explore.h"
 #include "io/system_world.h"
+#include "io/virtual/virtual_world.h"
 #include "node/host.h"
 #include "node/identity.h"
 
@@ -25,19 +29,42 @@ int refuse(const std::string& reason) {
 
 int print(const std::string& text) { return engine::write_fully(STDOUT_FILENO, text) == 0 ? 0 : 1; }
 
+int run_host(engine::Session& session) {
+  session.launch_for_worker = launch_for_worker;
+  return node::run(session);
+}
+
+// Runs the program once, in the world that the command line asks for.
+int run_watched(const CommandLine& line, std::vector<engine::Tool*> tools) {
+  const engine::Launch& launch = line.launch;
+  // Nothing here is freed, since other threads may still use it as the process ends.
+  static auto* const time_limit = new engine::TimeLimit;
+  static auto* const cpu_profiles = new engine::CpuProfileTool;
+  tools.insert(tools.end(), {cpu_profiles, time_limit});
+  if (const auto token = line.token.empty() ? launch.option("--replay") : line.token) {
+    return explore::replay(*token, run_host, launch, line.v8_flags, std::move(tools));
+  }
+  static io::World* const world =
+      launch.option("--clock") == "virtual"
+          ? static_cast<io::World*>(new io::VirtualWorld{loop::RealClock{}.origin()})
+          : new io::SystemWorld;
+  static engine::Session session{launch, *world, std::move(tools)};
+  engine::start_engine(line.v8_flags);
+  return run_host(session);
+}
+
 int run_command(const CommandLine& line) {
   const engine::Launch& launch = line.launch;
   if (launch.option("--help")) return print(help_for(line.command));
   if (launch.option("--version")) return print("v" + std::string{node::kNodeVersion} + "\n");
-  if (line.command != "run") return refuse(line.command + " is not available");
+  if (line.command == "run") return run_watched(line, {});
 
-  // These outlive this call, since other threads may still use them as the process ends.
-  static io::SystemWorld world{launch.option("--clock") == "virtual" ? io::ClockKind::kVirtual
-                                                                     : io::ClockKind::kReal};
-  static engine::CpuProfileTool cpu_profiles;
-  static engine::Session session{launch, world, {&cpu_profiles}, launch_for_worker};
-  engine::start_engine(line.v8_flags);
-  return node::run(session);
+  const bool has_program = !launch.args.empty() || launch.option("--eval");
+  if (line.command == "replay" && line.token.empty()) return refuse("replay needs a token");
+  if (!has_program) return refuse(line.command + " needs a file to run");
+  if (line.command == "explore") return explore::explore(run_host, launch, line.v8_flags);
+  if (line.command == "replay") return run_watched(line, {});
+  return refuse(line.command + " is not available");
 }
 
 }  // namespace

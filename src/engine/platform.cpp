@@ -18,8 +18,11 @@ namespace {
 // Turns V8's foreground tasks into completions. They never hold the loop.
 class ForegroundRunner final : public v8::TaskRunner {
  public:
-  ForegroundRunner(v8::Isolate* isolate, loop::Loop& loop, std::shared_ptr<io::Mailbox> mailbox)
-      : isolate_{isolate}, loop_{loop}, mailbox_{std::move(mailbox)} {}
+  ForegroundRunner(v8::Isolate* isolate, loop::Loop& loop, io::Port& port)
+      : isolate_{isolate},
+        loop_{loop},
+        mailbox_{port.mailbox()},
+        in_virtual_time_{port.in_virtual_time() != nullptr} {}
 
   bool IdleTasksEnabled() override { return false; }
   // A step never runs inside another, which is all that "non-nestable" asks.
@@ -29,19 +32,29 @@ class ForegroundRunner final : public v8::TaskRunner {
  private:
   using Task = std::unique_ptr<v8::Task>;
 
-  void PostTaskImpl(Task task, const v8::SourceLocation&) override { post(std::move(task), 0); }
-  void PostNonNestableTaskImpl(Task task, const v8::SourceLocation&) override {
-    post(std::move(task), 0);
+  void PostTaskImpl(Task task, const v8::SourceLocation& from) override {
+    post(std::move(task), 0, from);
   }
-  void PostDelayedTaskImpl(Task task, double seconds, const v8::SourceLocation&) override {
-    post(std::move(task), seconds);
+  void PostNonNestableTaskImpl(Task task, const v8::SourceLocation& from) override {
+    post(std::move(task), 0, from);
+  }
+  void PostDelayedTaskImpl(Task task, double seconds, const v8::SourceLocation& from) override {
+    post(std::move(task), seconds, from);
   }
   void PostNonNestableDelayedTaskImpl(Task task, double seconds,
-                                      const v8::SourceLocation&) override {
-    post(std::move(task), seconds);
+                                      const v8::SourceLocation& from) override {
+    post(std::move(task), seconds, from);
   }
 
-  void post(Task task, double seconds) {
+  // The collector's tasks only bring its work forward, and come at moments that no seed fixes.
+  static bool is_housekeeping(const v8::SourceLocation& from) {
+    const std::string_view file = from.FileName() != nullptr ? from.FileName() : "";
+    const std::string_view function = from.Function() != nullptr ? from.Function() : "";
+    return file.contains("/heap/") && !function.contains("FinalizationRegistry");
+  }
+
+  void post(Task task, double seconds, const v8::SourceLocation& from) {
+    if (in_virtual_time_ && is_housekeeping(from)) return;
     loop::Completion completion{[isolate = isolate_, task = std::move(task)] {
       const v8::HandleScope scope{isolate};
       task->Run();
@@ -57,6 +70,7 @@ class ForegroundRunner final : public v8::TaskRunner {
   v8::Isolate* isolate_;
   loop::Loop& loop_;
   std::shared_ptr<io::Mailbox> mailbox_;
+  bool in_virtual_time_;
 };
 
 // V8's default platform, but with the loop's calendar and the loop's task queue.
@@ -140,8 +154,8 @@ void start_engine(const std::vector<std::string>& flags, Threads threads) {
   v8::V8::Initialize();
 }
 
-void connect_isolate(v8::Isolate* isolate, loop::Loop& loop, std::shared_ptr<io::Mailbox> mailbox) {
-  platform->connect(isolate, std::make_shared<ForegroundRunner>(isolate, loop, std::move(mailbox)));
+void connect_isolate(v8::Isolate* isolate, loop::Loop& loop, io::Port& port) {
+  platform->connect(isolate, std::make_shared<ForegroundRunner>(isolate, loop, port));
 }
 
 void disconnect_isolate(v8::Isolate* isolate) { platform->disconnect(isolate); }

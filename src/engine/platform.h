@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/v8.h"
-#include "io/mailbox.h"
+#include "io/port.h"
 #include "loop/loop.h"
 
 namespace bucle::engine {
@@ -19,7 +19,7 @@ enum class Threads {
 void start_engine(const std::vector<std::string>& flags, Threads threads = Threads::kBackground);
 
 // Sends V8's foreground tasks for `isolate` to `loop`, between its allocation and its disposal.
-void connect_isolate(v8::Isolate* isolate, loop::Loop& loop, std::shared_ptr<io::Mailbox> mailbox);
+void connect_isolate(v8::Isolate* isolate, loop::Loop& loop, io::Port& port);
 void disconnect_isolate(v8::Isolate* isolate);
 
 }  // namespace bucle::engine

@@ -8,6 +8,7 @@
 #include "engine/builtins.h"
 #include "engine/platform.h"
 #include "engine/resource.h"
+#include "io/virtual/virtual_port.h"
 
 namespace bucle::engine {
 namespace {
@@ -49,7 +50,7 @@ Realm::Realm(const Image& image, Session& session, loop::Loop& loop, io::Port& p
     params.array_buffer_allocator_shared = buffer_allocator();
     params.external_references = external_references();
     params.snapshot_blob = snapshot.empty() ? nullptr : &snapshot_;
-    connect_isolate(isolate_, loop, mailbox_);
+    connect_isolate(isolate_, loop, port);
     v8::Isolate::Initialize(isolate_, params);
   }
   isolate_->Enter();
@@ -130,6 +131,13 @@ MaybeValue Realm::call(std::string_view module, std::string_view name,
 
 void Realm::attach_tools(std::string_view name) {
   const v8::HandleScope scope{isolate_};
+  if (io::VirtualPort* port = port_.in_virtual_time()) {
+    port->set_interrupter([isolate = isolate_, port] {
+      isolate->RequestInterrupt(
+          [](v8::Isolate*, void* data) { static_cast<io::VirtualPort*>(data)->give_way(); }, port);
+    });
+    call("internal/virtual-atomics", "install");
+  }
   for (Tool* tool : session_.tools) tool->attach(*this, name);
   milestones_.tools_attached = loop_.clock().now();
 }
@@ -137,7 +145,10 @@ void Realm::attach_tools(std::string_view name) {
 void Realm::detach_tools() {
   const v8::HandleScope scope{isolate_};
   isolate_->CancelTerminateExecution();
-  for (Tool* tool : session_.tools) tool->detach(*this);
+  // The last in is the first out, since one tool's observer may wrap another's.
+  for (auto tool = session_.tools.rbegin(); tool != session_.tools.rend(); ++tool) {
+    (*tool)->detach(*this);
+  }
 }
 
 void Realm::stop(int exit_code) {

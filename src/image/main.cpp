@@ -20,7 +20,7 @@ struct Workshop {
 
   Image image;
   Launch launch;
-  io::SystemWorld world{io::ClockKind::kReal};
+  io::SystemWorld world;
   Session session{launch, world};
   io::Seat seat = world.add_thread();
   loop::NodeLoop loop{seat.seams()};

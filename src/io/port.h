@@ -11,6 +11,7 @@ namespace bucle::io {
 
 class Network;
 class SystemPort;
+class VirtualPort;
 
 // Everything that a program can wait for, other than time, starts here. There are two sides:
 // `SystemPort` does it for real, and the simulation does it in an order that a schedule picks.
@@ -37,6 +38,14 @@ class Port : public loop::Port {
   // Call after sending something to another thread. In a search, threads take turns here.
   // To block for another thread, loop on `Clock::wait` and have that thread send a letter.
   virtual void yield() {}
+
+  // Delivers the news of something real, such as a child's exit, which a search may hold back.
+  // `origin` comes from `name_operation`, called when the operation began.
+  virtual std::uint32_t name_operation(std::string_view /*label*/) { return 0; }
+  virtual void pass_on(std::uint32_t /*origin*/, loop::Action record) { record(); }
+
+  // Null on the real clock.
+  virtual VirtualPort* in_virtual_time() { return nullptr; }
 
   // For what is real in every mode: children, signals, terminals and watchers.
   virtual SystemPort& system() = 0;

@@ -69,11 +69,13 @@ int SystemPort::start_poller() {
   return 0;
 }
 
+bool SystemPort::has_descriptors() const { return poller_ && uv_loop_alive(&poller_->loop) != 0; }
+
 bool SystemPort::poll(loop::Duration timeout) {
   const std::uint64_t before = loop_->posted();
   const bool may_sleep = timeout > loop::Duration::zero();
   // With no descriptor open, a turn of the loop makes no system call.
-  if (!poller_ || uv_loop_alive(&poller_->loop) == 0) {
+  if (!has_descriptors()) {
     if (may_sleep) mailbox_->wait(timeout);
   } else if (may_sleep && mailbox_->begin_sleep_elsewhere(poller_->ring)) {
     poller_->sleep(timeout);

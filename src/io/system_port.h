@@ -46,6 +46,8 @@ class SystemPort final : public Port {
   // Makes it now, or returns a negative errno if the descriptors that it needs have run out.
   int start_poller();
 
+  bool has_descriptors() const;
+
  private:
   struct Poller;
   struct RunningJob {

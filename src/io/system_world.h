@@ -1,21 +1,20 @@
 #pragma once
 
+#include "io/system_port.h"
 #include "io/world.h"
 #include "loop/real_clock.h"
 
 namespace bucle::io {
 
-enum class ClockKind { kReal, kVirtual };
-
-// Real I/O, on either clock.
+// Real time and real I/O.
 class SystemWorld final : public World {
  public:
-  explicit SystemWorld(ClockKind kind) : kind_{kind} {}
-  Seat add_thread() override;
+  Seat add_thread() override {
+    return {std::make_unique<loop::RealClock>(clock_), std::make_unique<SystemPort>()};
+  }
 
  private:
-  ClockKind kind_;
-  loop::RealClock real_clock_;
+  loop::RealClock clock_;
 };
 
 }  // namespace bucle::io

@@ -66,6 +66,9 @@ class Loop {
   void stop_at(Time limit) { limit_ = limit; }
   bool reached_limit() const { return limit_ != kNever && clock().now() >= limit_; }
 
+  // Whether the program lives on for a timer's sake, and not only for I/O.
+  virtual bool awaits_time() const { return true; }
+
   // The time spent waiting for something to do.
   Duration idle_time() const { return idle_time_at(Time::zero()); }
   // The same for another thread, which may find the loop in the middle of a wait.

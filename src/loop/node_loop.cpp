@@ -117,8 +117,13 @@ void NodeLoop::begin_first_timers() {
 void NodeLoop::begin_timers(Stage stage) {
   enter(stage, Phase::kTimers);
   if (timers_.empty()) return;
-  if (schedule() != nullptr && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
-    clock().sleep(milliseconds{1});
+  if (schedule() != nullptr) {
+    // Only a timer that is nearly due can tell the difference.
+    constexpr std::int64_t kNearlyDue = 3;
+    const std::int64_t left = timers_.next_expiry() - clock().millisecond();
+    if (left > 0 && left <= kNearlyDue && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
+      clock().sleep(milliseconds{1});
+    }
   }
   timers_began_ = clock().millisecond();
 }

@@ -42,6 +42,7 @@ class NodeLoop final : public Loop {
 
   Step next();
   bool alive();
+  bool awaits_time() const override { return timers_.referenced() > 0; }
   // The last step threw and the program goes on. Says whether the ticks and microtasks that it
   // left behind must wait until after the next step.
   bool resume_after_throw();

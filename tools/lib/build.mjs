@@ -46,10 +46,12 @@ function refuseCycles(chain) {
   acyclic.add(id);
 }
 
+// Modules that C++ loads by name, in any host.
+const CALLED_FROM_CXX = ['boot', 'internal/virtual-atomics', 'internal/explore/probe'];
 // Every host has Node's public modules, since the npm packages that it uses load them by name.
 const publicModules = fs.globSync('node/**/*.ts', { cwd: lib }).map((file) => file.slice(0, -3));
 try {
-  for (const id of ['boot', `hosts/${host}`, ...publicModules]) await visit(id, id);
+  for (const id of [...CALLED_FROM_CXX, `hosts/${host}`, ...publicModules]) await visit(id, id);
   for (const id of modules.keys()) refuseCycles([id]);
 } catch (error) {
   console.error(error.message);

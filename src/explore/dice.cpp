@@ -1,0 +1,31 @@
+#include "explore/dice.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bucle::explore {
+
+Dice::Dice(std::uint32_t seed, std::uint32_t events)
+    : random_{seed}, seed_{seed}, events_{static_cast<double>(std::max(events, 4U))} {
+  random_.discard(4);
+  // From about two delays in the run, as in PCT (Burckhardt et al., 2010), to every other event,
+  // as in partial-order sampling (Yuan et al., 2018).
+  const double fewest = std::min(2 / events_, 0.25);
+  hold_chance_ = fewest * std::pow(0.5 / fewest, fraction());
+  longest_chance_ = std::floor(fraction() * 3) / 2;
+  option_chance_ = fraction() < 0.5 ? 0 : hold_chance_;
+  slows_chains_ = fraction() < 0.25;
+}
+
+std::optional<std::uint32_t> Dice::hold(std::uint32_t place) {
+  const bool is_slow_chain = slows_chains_ && ((place + seed_) * 2654435761U >> 30) == 0;
+  if (!is_slow_chain && fraction() >= hold_chance_) return {};
+  if (fraction() < longest_chance_) return kLongest;
+  return static_cast<std::uint32_t>(std::pow(2 * events_, fraction()));
+}
+
+std::size_t Dice::option(std::size_t options) {
+  return fraction() < option_chance_ ? 1 + random_() % (options - 1) : 0;
+}
+
+}  // namespace bucle::explore

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <vector>
+
+#include "engine/session.h"
+#include "explore/record.h"
+
+namespace bucle::explore {
+
+// What every run of a search has in common.
+struct Subject {
+  engine::Host host;
+  const engine::Launch& launch;
+  std::vector<std::string> v8_flags;
+  Plan natural;
+  bool allow_outside = false;
+};
+
+// Runs plans one at a time, each in a fresh world. It keeps a process that has the engine ready,
+// just before the program's first line, and forks it for each run.
+class Runner {
+ public:
+  // `warm` are modules of lib/ to load before forking, so that no run pays for them.
+  Runner(const Subject& subject, const std::vector<std::string>& warm);
+  ~Runner();
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+
+  // The run is ended, as inconclusive, after `patience` of real time.
+  void start(const Plan& plan, loop::Duration patience);
+  // Readable when `finish` will not block.
+  int descriptor() const { return channel_; }
+  Result finish();
+
+ private:
+  std::string folder_;
+  pid_t pid_;
+  int channel_;
+  int out_, err_, record_;  // Files in memory, which each run writes anew.
+};
+
+}  // namespace bucle::explore
