@@ -40,6 +40,12 @@ const buffer = {
 };
 
 const blob = () => load<typeof import('../internal/blob.ts')>('../internal/blob.ts');
-defineLazy(buffer, { Blob: () => blob().Blob, File: () => blob().File });
+defineLazy(buffer, {
+  Blob: () => blob().Blob,
+  File: () => blob().File,
+  resolveObjectURL: () =>
+    load<typeof import('../internal/url/object-urls.ts')>('../internal/url/object-urls.ts')
+      .resolveObjectURL,
+});
 
 export default buffer;

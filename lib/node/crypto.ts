@@ -23,6 +23,7 @@ function callable(Class: Class, deprecation?: string): Class {
     return Reflect.construct(Class, args, new.target ?? Class);
   }
   construct.prototype = Class.prototype;
+  Class.prototype.constructor = construct;
   return Object.defineProperty(construct, 'name', { value: Class.name }) as unknown as Class;
 }
 
@@ -38,7 +39,7 @@ function timingSafeEqual(buf1: unknown, buf2: unknown): boolean {
 
 const crypto = {
   ...random,
-  pseudoRandomBytes: random.randomBytes,
+
   createHash: (algorithm: string, options?: object) => new Hash(algorithm, options),
   createHmac: (algorithm: string, key: unknown, options?: object) =>
     new Hmac(algorithm, key, options),
@@ -119,5 +120,8 @@ offerClasses(() => load('../internal/crypto/diffie-hellman.ts'), {
 defineLazy(crypto, {
   webcrypto: () => load<{ crypto: object }>('../internal/crypto/web/global.ts').crypto,
 });
+
+for (const name of ['pseudoRandomBytes', 'prng', 'rng'])
+  defineLazy(crypto, { [name]: () => random.randomBytes }, false);
 
 export default crypto;

@@ -23,7 +23,7 @@ interface Url extends UrlRecord {
 }
 
 // A function, since packages call it on objects of their own.
-const Url = function Url(this: UrlRecord) {
+const Url = function (this: UrlRecord) {
   this.protocol = null;
   this.slashes = null;
   this.auth = null;

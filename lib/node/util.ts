@@ -1,5 +1,6 @@
 import { invalidArgType, outOfRange } from '../internal/errors.ts';
 import { formatter } from '../internal/inspect.ts';
+import { hasOption } from '../internal/launch.ts';
 import { defineLazy } from '../internal/lazy.ts';
 import { errnoError, errnoName, systemErrorMap } from '../internal/system-error.ts';
 import { unsupportedFunctions } from '../internal/unsupported.ts';
@@ -10,6 +11,7 @@ import { callbackify, promisify } from '../internal/util/promisify.ts';
 import {
   type Signal,
   validateAbortSignal,
+  validateBoolean,
   validateInteger,
   validateNumber,
   validateObject,
@@ -33,15 +35,29 @@ function checkedErrno(errno: unknown): number {
   return errno;
 }
 
+function originalOf(site: CallSite): CallSite {
+  const { originalPosition } = load<typeof import('../internal/source-maps/lookup.ts')>(
+    '../internal/source-maps/lookup.ts',
+  );
+  const original = originalPosition(site.scriptName, site.lineNumber, site.columnNumber);
+  if (!original) return site;
+  const { file: scriptName, line: lineNumber, column } = original;
+  return { ...site, scriptName, lineNumber, columnNumber: column, column };
+}
+
 function getCallSites(frameCount: unknown = 10, options: unknown = undefined): CallSite[] {
   if (options === undefined && typeof frameCount === 'object')
     [frameCount, options] = [10, frameCount];
   if (options !== undefined) validateObject(options, 'options');
+  const { sourceMap = hasOption('--enable-source-maps') } = (options ?? {}) as {
+    sourceMap?: unknown;
+  };
+  validateBoolean(sourceMap, 'options.sourceMap');
   validateInteger(frameCount, 'frameCount', 1, 200);
   return introspection
     .callSites(frameCount + 1)
     .slice(1)
-    .map((site) => Object.setPrototypeOf(site, null));
+    .map((site) => Object.setPrototypeOf(sourceMap ? originalOf(site) : site, null));
 }
 
 function convertProcessSignalToExitCode(signal: string): number {

@@ -32,7 +32,6 @@ const unbox = (box: object) => BOXES.find(([holds]) => holds(box))![1].call(box)
 
 // Each kind of object that has state beyond its properties.
 const KINDS = Object.entries({
-  array: Array.isArray,
   view: types.isArrayBufferView,
   date: types.isDate,
   regexp: types.isRegExp,
@@ -48,22 +47,44 @@ const KINDS = Object.entries({
     types.isWeakMap(value) || types.isWeakSet(value) || types.isPromise(value),
 });
 
-function kindOf(value: object, tag: string): string | undefined {
-  if (tag === '[object Object]' && getPrototypeOf(value) === Object.prototype) return undefined;
-  return KINDS.find(([, holds]) => holds(value))?.[0];
+function kindOf(value: object): string | undefined {
+  if (Array.isArray(value)) return 'array';
+  for (const kind of KINDS) if (kind[1](value)) return kind[0];
+  return undefined;
 }
+
+const elementTypeOf = (view: object) => Reflect.get(Uint8Array.prototype, Symbol.toStringTag, view);
 
 const bytesOf = (data: ArrayBufferView | ArrayBufferLike) =>
   types.isArrayBufferView(data)
     ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
     : new Uint8Array(data);
 
+const SHALLOW = 16;
+
+/** A stack of objects. Most are short, and quicker to search than to hash. */
+class Path {
+  readonly #shallow: object[] = [];
+  #deep: Set<object> | undefined;
+
+  has(value: object): boolean {
+    return this.#shallow.includes(value) || this.#deep?.has(value) === true;
+  }
+  push(value: object): void {
+    if (this.#shallow.length < SHALLOW) this.#shallow.push(value);
+    else this.#deep = (this.#deep ?? new Set<object>()).add(value);
+  }
+  pop(value: object): void {
+    if (!this.#deep?.delete(value)) this.#shallow.pop();
+  }
+}
+
 class Comparison {
   readonly #mode: Mode;
   readonly #partial: boolean;
   // The objects on the way down each side, to notice cycles.
-  readonly #actualPath = new Set<object>();
-  readonly #expectedPath = new Set<object>();
+  readonly #actualPath = new Path();
+  readonly #expectedPath = new Path();
 
   constructor(mode: Mode) {
     this.#mode = mode;
@@ -78,22 +99,26 @@ class Comparison {
         this.#mode === 'loose' && !isObject(actual) && !isObject(expected) && actual == expected
       );
     }
-    if (this.#mode === 'strict' && !haveSameType(actual, expected)) return false;
+    const prototype = getPrototypeOf(actual);
+    const areAlike = prototype === getPrototypeOf(expected);
+    if (!areAlike && this.#mode === 'strict' && !haveSameConstructor(actual, expected))
+      return false;
     const tag = toString.call(actual);
     if (tag !== toString.call(expected)) return false;
-    const kind = kindOf(actual, tag);
-    if (kind !== kindOf(expected, tag)) return false;
+    const arePlain = areAlike && prototype === Object.prototype && tag === '[object Object]';
+    const kind = arePlain ? undefined : kindOf(actual);
+    if (!arePlain && kind !== kindOf(expected)) return false;
 
     const actualRepeats = this.#actualPath.has(actual);
     const expectedRepeats = this.#expectedPath.has(expected);
     if (actualRepeats || expectedRepeats) return actualRepeats && expectedRepeats;
-    this.#actualPath.add(actual);
-    this.#expectedPath.add(expected);
+    this.#actualPath.push(actual);
+    this.#expectedPath.push(expected);
     const equal =
-      this.#equalState(kind, actual as never, expected as never) &&
+      (arePlain || this.#equalState(kind, actual as never, expected as never)) &&
       this.#equalProperties(kind, actual as Keyed, expected as Keyed);
-    this.#actualPath.delete(actual);
-    this.#expectedPath.delete(expected);
+    this.#actualPath.pop(actual);
+    this.#expectedPath.pop(expected);
     return equal;
   }
 
@@ -103,6 +128,7 @@ class Comparison {
       case 'array':
         return this.#equalItems(actual, expected);
       case 'view':
+        if (!agree(elementTypeOf)) return false;
         if (this.#mode === 'loose' && /Float/.test(toString.call(actual)))
           return this.#equalItems(actual, expected);
         return this.#equalNumbers(bytesOf(actual), bytesOf(expected));
@@ -227,10 +253,12 @@ class Comparison {
 
   #equalProperties(kind: string | undefined, actual: Keyed, expected: Keyed): boolean {
     const keys = this.#keysOf(kind, expected);
-    if (!this.#partial && keys.length !== this.#keysOf(kind, actual).length) return false;
-    for (const key of keys) {
-      if (!propertyIsEnumerable.call(actual, key) || !this.equal(actual[key], expected[key]))
-        return false;
+    const actualKeys = this.#keysOf(kind, actual);
+    if (!this.#fits(actualKeys.length, keys.length)) return false;
+    for (let index = 0; index < keys.length; index++) {
+      const key = keys[index];
+      const isShared = key === actualKeys[index] || propertyIsEnumerable.call(actual, key);
+      if (!isShared || !this.equal(actual[key], expected[key])) return false;
     }
     return true;
   }
@@ -246,8 +274,7 @@ function describeCryptoKey(key: Keyed): unknown[] {
   return [key.extractable, key.algorithm, key.usages, cryptoKeys.get(key)];
 }
 
-function haveSameType(actual: object, expected: object): boolean {
-  if (getPrototypeOf(actual) === getPrototypeOf(expected)) return true;
+function haveSameConstructor(actual: object, expected: object): boolean {
   const maker = actual.constructor;
   return maker !== undefined && maker === expected.constructor && !hasOwn(actual, 'constructor');
 }

@@ -103,8 +103,11 @@ function printEdits(edits: Edit[], palette: Palette, isPartial: boolean) {
 }
 
 /** An error's stack would differ every time. */
-function withoutStack(error: Error): Error {
+function withoutStack(error: Error, seen = new Set<unknown>()): Error {
   const { stack: _, ...own } = Object.getOwnPropertyDescriptors(error) as PropertyDescriptorMap;
+  const cause = own.cause?.value;
+  if (cause instanceof Error && !seen.add(error).has(cause))
+    own.cause.value = withoutStack(cause, seen);
   const copy = Object.create(Object.getPrototypeOf(error), own);
   if (!own.message) Object.defineProperty(copy, 'message', { value: error.message });
   return copy;

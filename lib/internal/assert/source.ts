@@ -42,5 +42,6 @@ export function sourceOfCall(callee: unknown): string | undefined {
       break;
     }
   }
-  return line.slice(start, end);
+  const spell = (control: string) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return line.slice(start, end).replace(/[^\t\P{Cc}]/gu, spell);
 }

@@ -1,4 +1,5 @@
 // https://console.spec.whatwg.org/
+import { isLoaded } from '../../boot.ts';
 import { clock } from '../clock.ts';
 import { inspect } from '../inspect.ts';
 import { env } from '../process/env.ts';
@@ -37,6 +38,16 @@ const toOut = (console: Console, args: unknown[]) =>
 const toError = (console: Console, args: unknown[]) =>
   console[printer].print(console[printer].error, args);
 
+function published(name: string, args: unknown[]): unknown[] {
+  if (isLoaded('internal/diagnostics/channel')) {
+    const { channel, hasSubscribers } = load<typeof import('../diagnostics/channel.ts')>(
+      '../diagnostics/channel.ts',
+    );
+    if (hasSubscribers(name)) channel(name).publish(args);
+  }
+  return args;
+}
+
 function openGroup(console: Console, title: unknown[]): void {
   if (title.length > 0) console.log(...title);
   console[printer].changeDepth(1);
@@ -45,19 +56,19 @@ function openGroup(console: Console, title: unknown[]): void {
 // Those that build on `log`, `warn` or `error` call the console's own, which a program may replace.
 export const methods = {
   log(...args: unknown[]) {
-    toOut(this, args);
+    toOut(this, published('console.log', args));
   },
   info(...args: unknown[]) {
-    toOut(this, args);
+    toOut(this, published('console.info', args));
   },
   debug(...args: unknown[]) {
-    toOut(this, args);
+    toOut(this, published('console.debug', args));
   },
   warn(...args: unknown[]) {
-    toError(this, args);
+    toError(this, published('console.warn', args));
   },
   error(...args: unknown[]) {
-    toError(this, args);
+    toError(this, published('console.error', args));
   },
   dir(value: unknown, options?: object) {
     const { out } = this[printer];
@@ -125,7 +136,10 @@ export const methods = {
 
 /** Gives `console` its own bound copy of each method of `source`, so that they work detached. */
 export function equip(console: object, state: Printer, source: object): void {
-  Object.defineProperty(console, printer, { value: state });
+  Object.defineProperties(console, {
+    [printer]: { value: state },
+    _times: { value: state.times, configurable: true },
+  });
   for (const name of Object.keys(methods)) {
     const bound = Reflect.get(source, name).bind(console);
     Reflect.set(console, name, Object.defineProperty(bound, 'name', { value: name }));

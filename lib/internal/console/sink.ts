@@ -1,13 +1,12 @@
 // Where a console's text goes.
 import { writeFully } from '../output.ts';
-import { env } from '../process/env.ts';
+
 import { process } from '../process/object.ts';
-import { type ColorStream, wantsColor } from '../util/colors.ts';
+import { type ColorStream, terminalColorDepth, wantsColor } from '../util/colors.ts';
 
 export interface Stream extends ColorStream {
   write(text: string, done?: (error?: Error | null) => void): unknown;
   once?(event: string, listener: Callback): unknown;
-  removeListener?(event: string, listener: Callback): unknown;
   listenerCount?(event: string): number;
   _writableState?: { errorEmitted: boolean };
 }
@@ -74,8 +73,8 @@ class StandardSink extends StreamSink {
 
   override get hasColor(): boolean {
     if (this.stream) return super.hasColor;
-    const refused = () => env.NO_COLOR || env.NODE_DISABLE_COLORS || env.TERM === 'dumb';
-    this.#hasColor ??= wantsColor({ isTTY: this.isTerminal && !refused() });
+
+    this.#hasColor ??= wantsColor({ isTTY: this.isTerminal, getColorDepth: terminalColorDepth });
     return this.#hasColor;
   }
 

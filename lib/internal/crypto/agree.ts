@@ -2,6 +2,7 @@
 import { bufferOver } from '../buffer/allocate.ts';
 import type { Buffer } from '../buffer/buffer.ts';
 import { invalidArgValue } from '../errors.ts';
+import { warnDeprecated } from '../util/deprecate.ts';
 import { validateObject, validateString } from '../validate.ts';
 import { cryptoError, encodeResult, fromBigInt, toBigInt, toBytes } from './bytes.ts';
 import { UNCOMPRESSED } from './jwk.ts';
@@ -124,6 +125,7 @@ export class ECDH {
   }
 
   setPublicKey(key: unknown, encoding?: string): this {
+    warnDeprecated('ecdh.setPublicKey() is deprecated.', 'DEP0031');
     this.#public = readPoint(this.#curve, toBytes(key, 'key', encoding), UNCOMPRESSED);
     return this;
   }

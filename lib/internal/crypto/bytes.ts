@@ -58,7 +58,7 @@ export const cryptoError = (
   code: string,
   message: string,
   Base: ErrorConstructor | RangeErrorConstructor = Error,
-) => codedError(Base, `ERR_CRYPTO_${code}`, message);
+) => Object.assign(new Base(message), { code: `ERR_CRYPTO_${code}` });
 
 export function incompatibleOptions(first: string, second: string): Error {
   const message = `Option "${first}" cannot be used in combination with option "${second}"`;

@@ -73,7 +73,7 @@ export function getCipherInfo(nameOrNid: unknown, options: Record<string, unknow
     name,
     nid,
     keyLength,
-    ...(mode !== 'stream' && { blockSize }),
-    ...(ivLength > 0 && { ivLength }),
+    blockSize: mode === 'stream' ? undefined : blockSize,
+    ivLength: ivLength || undefined,
   };
 }

@@ -5,6 +5,14 @@ import { loadPublic } from '../../boot.ts';
 
 type Base = new (options?: object) => { push(chunk: unknown): boolean };
 
+const settle = (stream: object, name: string, value: unknown) =>
+  Object.defineProperty(stream, name, {
+    value,
+    writable: true,
+    enumerable: true,
+    configurable: true,
+  });
+
 function lazyBase(name: 'Transform' | 'Writable', states: string[]): Base {
   const realClass = () => Reflect.get(loadPublic('stream') as object, name) as Callback;
 
@@ -17,22 +25,15 @@ function lazyBase(name: 'Transform' | 'Writable', states: string[]): Base {
 
     static {
       for (const state of states) {
-        const settle = (stream: object, value: unknown) =>
-          Object.defineProperty(stream, state, {
-            value,
-            writable: true,
-            enumerable: true,
-            configurable: true,
-          });
         Object.defineProperty(LazyStream.prototype, state, {
           get() {
             if (!(#options in this)) return undefined;
-            for (const each of states) settle(this, undefined);
+            for (const each of states) settle(this, each, undefined);
             realClass().call(this, { ...this.#options, decodeStrings: false });
             return Reflect.get(this, state);
           },
           set(value) {
-            settle(this, value);
+            settle(this, state, value);
           },
           configurable: true,
         });

@@ -25,7 +25,6 @@ function oaepDigest(name: unknown): string | undefined {
 const operation =
   (transform: Transform, isPrivate: boolean, defaultPadding: number) =>
   (given: unknown, data: unknown): Work<Buffer> => {
-    const key = readKey(given, isPrivate);
     const { padding, oaepHash, oaepLabel, encoding } = Object(given) as Options;
     const mode = padding || defaultPadding;
     const oaep = {
@@ -34,7 +33,10 @@ const operation =
         oaepLabel === undefined ? undefined : toBytes(oaepLabel, 'key.oaepLabel', encoding),
     };
     const params = { 'pad-mode': mode, ...(mode === RSA_PKCS1_OAEP_PADDING && oaep) };
-    return mapped(work(transform, key, params, toBytes(data, 'buffer', encoding)), bufferOver);
+    return mapped(
+      work(transform, readKey(given, isPrivate), params, toBytes(data, 'buffer', encoding)),
+      bufferOver,
+    );
   };
 
 export const encryptWork = operation(asymmetric.encrypt, false, RSA_PKCS1_OAEP_PADDING);

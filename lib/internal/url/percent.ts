@@ -27,5 +27,12 @@ export function percentDecodeToBytes(text: string): Uint8Array {
 export const percentEscape = (character: string): string =>
   `%${character.charCodeAt(0).toString(16).toUpperCase().padStart(2, '0')}`;
 
-export const plusToSpace = (text: string): string =>
-  text.includes('+') ? text.replaceAll('+', ' ') : text;
+export function plusToSpace(text: string): string {
+  let spaced = '';
+  let start = 0;
+  for (let plus = text.indexOf('+'); plus >= 0; plus = text.indexOf('+', start)) {
+    spaced += `${text.slice(start, plus)} `;
+    start = plus + 1;
+  }
+  return start === 0 ? text : spaced + text.slice(start);
+}

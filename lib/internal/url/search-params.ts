@@ -54,14 +54,14 @@ function readObject(init: object): Pair[] {
   if (typeof iterate === 'function') return Array.from(init as Iterable<unknown>, readPair);
   if (iterate != null)
     throw codedError(TypeError, 'ERR_ARG_NOT_ITERABLE', 'Query pairs must be iterable');
-  // Two names can become one when their lone surrogates are replaced.
-  const record = new Map<string, string>();
-  for (const key of Reflect.ownKeys(init)) {
-    if (Reflect.getOwnPropertyDescriptor(init, key)?.enumerable) {
-      record.set(usv(key), usv(Reflect.get(init, key)));
-    }
+  const keys = Object.keys(init);
+  const pairs = keys.map((key): Pair => [usv(key), usv((init as Record<string, unknown>)[key])]);
+  // An enumerable symbol is a name too, and one that cannot be converted.
+  for (const symbol of Object.getOwnPropertySymbols(init)) {
+    if (Object.prototype.propertyIsEnumerable.call(init, symbol)) usv(symbol);
   }
-  return [...record];
+  // Two names can become one when their lone surrogates are replaced.
+  return keys.every((key) => key.isWellFormed()) ? pairs : [...new Map(pairs)];
 }
 
 const nested = (options: InspectOptions, depth: number | null) => ({

@@ -4,6 +4,7 @@
 import { missingArgs } from '../errors.ts';
 import { inspect, inspectCustom } from '../inspect.ts';
 import { defineInterface } from '../web-interface.ts';
+import { toHref } from './href.ts';
 import { ada } from './native.ts';
 import { access, serialize, URLSearchParams } from './search-params.ts';
 
@@ -18,7 +19,9 @@ export function invalidUrl(input: string, base?: string): TypeError {
 }
 
 const parse = (input: unknown, base: unknown) =>
-  ada.parse(`${input}`, base === undefined ? undefined : `${base}`);
+  toHref(`${input}`, base === undefined ? undefined : `${base}`);
+
+const objectUrls = () => load<typeof import('./object-urls.ts')>('./object-urls.ts');
 
 function endAt(href: string, delimiter: string, from: number, limit: number): number {
   const index = href.indexOf(delimiter, from);
@@ -45,7 +48,7 @@ export class URL {
     }
     const text = `${input}`;
     const baseText = base === undefined ? undefined : `${base}`;
-    const href = ada.parse(text, baseText);
+    const href = toHref(text, baseText);
     if (href === undefined) throw invalidUrl(text, baseText);
     this.#adopt(href);
   }
@@ -58,6 +61,14 @@ export class URL {
   static canParse(input: unknown, base: unknown = undefined): boolean {
     if (arguments.length === 0) throw missingArgs('url');
     return parse(input, base) !== undefined;
+  }
+
+  static createObjectURL(blob: unknown): string {
+    return objectUrls().createObjectURL(blob);
+  }
+  static revokeObjectURL(url: unknown): void {
+    if (arguments.length === 0) throw missingArgs('url');
+    objectUrls().revokeObjectURL(url);
   }
 
   #adopt(href: string): void {
@@ -118,6 +129,7 @@ export class URL {
     return this.#current();
   }
   set href(value: unknown) {
+    this.#current();
     const text = `${value}`;
     const href = ada.parse(text);
     if (href === undefined) throw invalidUrl(text);
@@ -209,3 +221,6 @@ export class URL {
 }
 
 defineInterface(URL);
+for (const name of ['parse', 'canParse', 'createObjectURL', 'revokeObjectURL']) {
+  Object.defineProperty(URL, name, { enumerable: true });
+}

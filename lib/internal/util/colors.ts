@@ -5,8 +5,10 @@ export interface ColorStream {
   getColorDepth?(): number;
 }
 
+export const terminalColorDepth = (): number =>
+  load<typeof import('../tty/color-depth.ts')>('../tty/color-depth.ts').colorDepth(env);
+
 export function wantsColor(stream: ColorStream | undefined): boolean {
-  const forced = env.FORCE_COLOR;
-  if (forced !== undefined) return ['', '1', '2', '3', 'true'].includes(forced);
+  if (env.FORCE_COLOR !== undefined) return terminalColorDepth() > 2;
   return Boolean(stream?.isTTY) && (stream!.getColorDepth?.() ?? 4) > 2;
 }

@@ -1,7 +1,6 @@
 import { process } from '../process/object.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { validateString } from '../validate.ts';
-import { introspection } from './introspection.ts';
 
 const warnedCodes = new Set<string>();
 
@@ -10,13 +9,6 @@ export function warnDeprecated(message: string, code?: string, above?: Callback)
   if (code !== undefined && warnedCodes.has(code)) return;
   if (code !== undefined) warnedCodes.add(code);
   emitWarning(message, 'DeprecationWarning', code, above);
-}
-
-/** Whether the program's nearest frame is in a package, whose user could not act on a warning. */
-export function isCalledByPackage(): boolean {
-  const isBuiltIn = (name: string) => name === '' || /^(node|bucle):/.test(name);
-  const caller = introspection.callSites(30).find((site) => !isBuiltIn(site.scriptName));
-  return caller?.scriptName.includes('/node_modules/') ?? false;
 }
 
 export function deprecate<Original extends Callback>(

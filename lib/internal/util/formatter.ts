@@ -34,6 +34,19 @@ function validateOptions(value: unknown, name: string, allowArray: boolean): voi
   }
 }
 
+const helpers = {
+  customInspectSymbol: Symbol.for('nodejs.util.inspect.custom'),
+  isError: (value: unknown) => types.isNativeError(value) || value instanceof Error,
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: colours are control sequences.
+  removeColors: (text: string) => text.replace(/\x1b\[\d\d?m/g, ''),
+  /** `Array.prototype.join` would copy the text of a deep value once for each level. */
+  join(parts: string[], separator: string): string {
+    let text = parts[0] ?? '';
+    for (let index = 1; index < parts.length; index++) text += separator + parts[index];
+    return text;
+  },
+};
+
 class NoUrlYet {}
 
 const urls = {
@@ -51,6 +64,7 @@ export function create(intrinsics: object): Formatter {
     process,
     types,
     urls,
+    helpers,
     introspection: {
       ...introspection,
       constants: { ALL_PROPERTIES: false, ONLY_ENUMERABLE: true, kPending: 0, kRejected: 2 },

@@ -22,5 +22,8 @@ export function parseEnv(content: string): Record<string, string> {
     found.set(name, quote === '"' ? quoted.replaceAll('\\n', '\n') : quoted);
     at = closing;
   }
-  return Object.fromEntries([...found].sort(([a], [b]) => (a < b ? -1 : 1)));
+  return Object.setPrototypeOf(
+    Object.fromEntries([...found].sort(([a], [b]) => (a < b ? -1 : 1))),
+    null,
+  );
 }

@@ -48,9 +48,23 @@ Outcome<Key> decode(const Data& data, const std::string& type, bool is_private,
   return own(key);
 }
 
+// The general encoder takes an empty passphrase for none in this one form.
+Outcome<Data> encode_traditional_pem(const Key& key, const std::string& name,
+                                     const Data& passphrase) {
+  const Ref<EVP_CIPHER> cipher{EVP_CIPHER_fetch(nullptr, name.c_str(), nullptr), EVP_CIPHER_free};
+  const Ref<BIO> output = own(BIO_new(BIO_s_mem()));
+  if (!cipher || PEM_write_bio_PrivateKey_traditional(output, key, cipher, passphrase.start(),
+                                                      passphrase.length(), nullptr, nullptr) != 1) {
+    return failed("Failed to encode the key");
+  }
+  return contents_of(output);
+}
+
 Outcome<Data> encode(const Key& key, bool is_private, const std::string& format,
                      const std::string& structure, const std::optional<std::string>& cipher,
                      const std::optional<Data>& passphrase) {
+  if (cipher && passphrase && structure == "type-specific")
+    return encode_traditional_pem(key, *cipher, *passphrase);
   const Ref<OSSL_ENCODER_CTX> encoder{
       OSSL_ENCODER_CTX_new_for_pkey(key, is_private ? EVP_PKEY_KEYPAIR : EVP_PKEY_PUBLIC_KEY,
                                     format.c_str(), structure.c_str(), nullptr),

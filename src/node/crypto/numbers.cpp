@@ -8,6 +8,7 @@
 namespace bucle::node::crypto {
 namespace {
 
+// Null if it is too long for OpenSSL.
 Ref<BIGNUM> number_of(const Data& bytes) {
   return own(BN_bin2bn(bytes.start(), bytes.length(), nullptr));
 }
@@ -33,7 +34,8 @@ Outcome<Data> generate_prime(std::int32_t bits, bool safe, const std::optional<D
 }
 
 Outcome<bool> check_prime(const Data& candidate) {
-  const int verdict = BN_check_prime(number_of(candidate), new_scratch(), nullptr);
+  const Ref<BIGNUM> number = number_of(candidate);
+  const int verdict = number ? BN_check_prime(number, new_scratch(), nullptr) : -1;
   if (verdict < 0) return failed("The primality check failed");
   return verdict == 1;
 }
@@ -42,8 +44,10 @@ Outcome<bool> check_prime(const Data& candidate) {
 Outcome<Data> power(const Data& base, const Data& exponent, const Data& modulus) {
   const Ref<BIGNUM> result = own(BN_new());
   const Ref<BIGNUM> prime = number_of(modulus);
-  if (BN_mod_exp_mont_consttime(result, number_of(base), number_of(exponent), prime, new_scratch(),
-                                nullptr) != 1) {
+  const Ref<BIGNUM> factor = number_of(base);
+  const Ref<BIGNUM> count = number_of(exponent);
+  if (!prime || !factor || !count ||
+      BN_mod_exp_mont_consttime(result, factor, count, prime, new_scratch(), nullptr) != 1) {
     return failed("Exponentiation failed");
   }
   return bytes_of(result, BN_num_bytes(prime));
@@ -88,8 +92,8 @@ std::optional<Data> encode_point(const std::string& curve, const Data& input, bo
   bool is_valid = false;
   if (is_private) {
     const Ref<BIGNUM> scalar = number_of(input);
-    BN_set_flags(scalar, BN_FLG_CONSTTIME);
-    is_valid = BN_is_zero(scalar) == 0 && BN_cmp(scalar, EC_GROUP_get0_order(group)) < 0 &&
+    is_valid = scalar != nullptr && BN_is_zero(scalar) == 0 &&
+               BN_cmp(scalar, EC_GROUP_get0_order(group)) < 0 &&
                EC_POINT_mul(group, point, scalar, nullptr, nullptr, nullptr) == 1;
   } else {
     is_valid = EC_POINT_oct2point(group, point, input.start(), input.size(), nullptr) == 1;

@@ -3,7 +3,14 @@
 import fs from 'node:fs';
 
 // The numbers under which the package's own bundler keeps the modules that are replaced.
-const PARTS = { introspection: 38, types: 124, urls: 613, validators: 293, builtins: 986 };
+const PARTS = {
+  introspection: 38,
+  types: 124,
+  urls: 613,
+  validators: 293,
+  builtins: 986,
+  helpers: 22,
+};
 const EMPTY_MODULE_CACHE = 'const e={};return function n(r){';
 
 /** @param {string} source */

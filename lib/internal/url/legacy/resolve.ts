@@ -53,7 +53,7 @@ function resolvePath(url: UrlRecord, reference: UrlRecord): void {
 /** The scheme's host is the first name in the path, as in `http:example.com`. */
 function findHostInPath(url: UrlRecord): void {
   const [, host, pathname] = /^\/*([^/]*)(.*)$/s.exec(url.pathname ?? '')!;
-  Object.assign(url, { host, hostname: host, pathname: pathname || (host && '/') });
+  Object.assign(url, { host, hostname: host, pathname: pathname || '/' });
 }
 
 /** Turns `url`, a copy of the base, into the result. */
@@ -61,9 +61,10 @@ export function resolveInto(url: UrlRecord, reference: UrlRecord): void {
   url.hash = reference.hash;
   const { protocol, slashes, search, query } = reference;
   if (protocol ? protocol !== url.protocol : slashes) {
+    const hadSlashes = url.slashes;
     Object.assign(url, reference, { protocol: protocol ?? url.protocol });
     if (isSlashed(protocol)) {
-      url.slashes ||= null;
+      url.slashes ||= hadSlashes;
       if (!url.host && protocol !== 'file:') findHostInPath(url);
     }
     if (isSlashed(url.protocol) && url.hostname) url.pathname ||= '/';

@@ -1,0 +1,49 @@
+// Where bucle differs from Node on purpose, or where Node cannot be the judge.
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { run } from './support/run.mjs';
+
+const MISSING = {
+  cluster: 'fork',
+  dgram: 'createSocket',
+  domain: 'create',
+  http2: 'connect',
+  inspector: 'open',
+  repl: 'start',
+  sea: 'getAsset',
+  sqlite: 'DatabaseSync',
+  trace_events: 'createTracing',
+  wasi: 'WASI',
+};
+
+for (const [module, name] of Object.entries(MISSING)) {
+  test(`node:${module} can be imported, and says on first use that it is unsupported`, async () => {
+    const { stdout, stderr } = await run([
+      '-e',
+      `import { ${name} } from 'node:${module}'; console.log('imported'); ${name}()`,
+    ]);
+    assert.equal(stdout, 'imported\n');
+    assert.ok(stderr.includes(`bucle does not support ${module}.${name}`), stderr);
+  });
+}
+
+test('a buffer may be detached or shrunk while it is filled with random bytes', async () => {
+  const program = `
+    const detached = new ArrayBuffer(1 << 20), shrunk = new ArrayBuffer(1 << 20, { maxByteLength: 1 << 20 });
+    const fill = require('node:util').promisify(require('node:crypto').randomFill);
+    Promise.all([detached, shrunk].map((buffer) => fill(new Uint8Array(buffer))))
+      .then((views) => console.log(views.map((view) => view.length).join(), views[1].some(Boolean)));
+    detached.transfer();
+    shrunk.resize(64);`;
+  assert.equal((await run(['-e', program])).stdout, '0,64 true\n');
+});
+
+test('a number too long for OpenSSL is an error', async () => {
+  const program = `try { require('node:crypto').checkPrimeSync(Buffer.alloc(2 ** 26 + 8, 1)); } catch (error) { console.log(error.code); }`;
+  assert.equal((await run(['-e', program])).stdout, 'ERR_OSSL_BN_BIGNUM_TOO_LONG\n');
+});
+
+test('FORCE_COLOR colours what the console prints', async () => {
+  const { stdout } = await run(['-e', 'console.log("a", 1)'], { env: { FORCE_COLOR: '1' } });
+  assert.equal(stdout, 'a \x1b[33m1\x1b[39m\n');
+});
