@@ -95,6 +95,7 @@ class Parser final : public HttpParser {
   }
 
   void expect_no_body(bool no_body) override { no_body_ = no_body; }
+  bool is_between_messages() const override { return stage_ == Stage::kIdle; }
 
  private:
   enum class Stage { kIdle, kStartLine, kFields, kBody, kChunkLine, kTrailers, kUnframed, kFailed };

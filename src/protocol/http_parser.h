@@ -57,6 +57,7 @@ class HttpParser {
   virtual Event finish() = 0;
   // Whether responses that have not begun lack a body, as do those to HEAD and CONNECT.
   virtual void expect_no_body(bool no_body) = 0;
+  virtual bool is_between_messages() const = 0;
 
   // Each is valid after its event. After `kEnd`, `head().text` holds the trailer fields.
   const HttpHead& head() const { return head_; }

@@ -161,7 +161,7 @@ void TlsStream::flush_later(Done done) {
 }
 
 io::OrErrno<std::size_t> TlsStream::try_write(Pieces pieces) {
-  if (!session_->is_open()) return 0;
+  if (!session_->is_open() || next_write_is_encrypted_) return 0;
   encrypt(pieces);
   if (session_->has_failed()) return std::unexpected{-EPROTO};
   return flush_now().transform([&](bool is_whole) {

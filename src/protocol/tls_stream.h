@@ -68,7 +68,8 @@ class TlsStream final : public io::Stream, private io::Stream::Reader {
   bool end_delivered_ = false;
   bool reading_ = false;
   bool delivery_posted_ = false;
-  // `try_write` encrypted its pieces, though the transport did not take them all.
+  // `try_write` encrypted its pieces, though the transport did not take them all. Having not been
+  // reported as written, they come again.
   bool next_write_is_encrypted_ = false;
 };
 

@@ -1,0 +1,12 @@
+// Where tracing tools hear of HTTP.
+import { channel } from '../diagnostics/channel.ts';
+
+export const channels = {
+  requestStart: channel('http.server.request.start'),
+  responseCreated: channel('http.server.response.created'),
+  responseFinish: channel('http.server.response.finish'),
+  clientRequestCreated: channel('http.client.request.created'),
+  clientRequestStart: channel('http.client.request.start'),
+  clientRequestError: channel('http.client.request.error'),
+  clientResponseFinish: channel('http.client.response.finish'),
+};

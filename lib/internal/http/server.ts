@@ -1,0 +1,169 @@
+// What `http.Server` and `https.Server` add to the servers beneath them.
+import { clock } from '../clock.ts';
+import { codedError, outOfRange } from '../errors.ts';
+import { captureRejectionSymbol, type EventEmitter } from '../events/emitter.ts';
+import { clearInterval, setInterval } from '../loop/timers.ts';
+import { validateBoolean, validateFunction, validateInteger } from '../validate.ts';
+import { copyParserSettings, type ParserSettings } from './checks.ts';
+import { Connection } from './connection.ts';
+import { IncomingMessage } from './incoming.ts';
+import { uniqueHeaderSet } from './outgoing-headers.ts';
+import { ServerResponse } from './response.ts';
+import { INTERNALS, type ServerInternals } from './server-internals.ts';
+import { STATUS_CODES } from './status-codes.ts';
+import type { Wire } from './wire.ts';
+
+const DEFAULT_DURATIONS = {
+  requestTimeout: 300_000,
+  headersTimeout: 60_000,
+  keepAliveTimeout: 5000,
+  keepAliveTimeoutBuffer: 1000,
+  connectionsCheckingInterval: 30_000,
+};
+const DEFAULT_SWITCHES = { requireHostHeader: true, rejectNonStandardBodyWrites: false };
+
+type Settings = ParserSettings &
+  typeof DEFAULT_DURATIONS &
+  typeof DEFAULT_SWITCHES & { shouldUpgradeCallback(request: IncomingMessage): unknown };
+
+export type HttpServerOptions = Partial<Settings> & {
+  IncomingMessage?: typeof IncomingMessage;
+  ServerResponse?: typeof ServerResponse;
+  uniqueHeaders?: string[];
+  optimizeEmptyRequests?: boolean;
+  noDelay?: boolean;
+};
+
+export interface ServerMembers extends EventEmitter, Settings {
+  [INTERNALS]: ServerInternals;
+  timeout: number;
+  httpAllowHalfOpen: boolean;
+  maxHeadersCount: number | null;
+  maxRequestsPerSocket: number;
+  close(callback?: Callback): this;
+  closeIdleConnections(): void;
+}
+
+function hasUpgradeListener(this: EventEmitter): boolean {
+  return this.listenerCount('upgrade') > 0;
+}
+
+function readSettings(options: HttpServerOptions): Settings {
+  const { shouldUpgradeCallback = hasUpgradeListener } = options;
+  validateFunction(shouldUpgradeCallback, 'options.shouldUpgradeCallback');
+  const settings = { ...DEFAULT_DURATIONS, ...DEFAULT_SWITCHES, shouldUpgradeCallback };
+  copyParserSettings(options, settings as Settings);
+  for (const [name, value] of Object.entries(options)) {
+    if (value === undefined) continue;
+    if (Object.hasOwn(DEFAULT_DURATIONS, name)) validateInteger(value, name, 0);
+    else if (Object.hasOwn(DEFAULT_SWITCHES, name)) validateBoolean(value, `options.${name}`);
+    else continue;
+    Reflect.set(settings, name, value);
+  }
+  const { requestTimeout, headersTimeout } = settings;
+  if (options.headersTimeout === undefined) {
+    settings.headersTimeout = Math.min(headersTimeout, requestTimeout);
+  } else if (requestTimeout > 0 && headersTimeout > requestTimeout) {
+    throw outOfRange('headersTimeout', '<= requestTimeout', headersTimeout);
+  }
+  return settings;
+}
+
+/** Call after the constructor of the server beneath, which announces sockets with `socketEvent`. */
+export function initHttpServer(
+  emitter: EventEmitter,
+  options: HttpServerOptions,
+  socketEvent: string,
+  listener?: Callback,
+): void {
+  const { optimizeEmptyRequests = false } = options;
+  validateBoolean(optimizeEmptyRequests, 'options.optimizeEmptyRequests');
+  const server = Object.assign(emitter, readSettings(options), {
+    timeout: 0,
+    httpAllowHalfOpen: false,
+    maxHeadersCount: null,
+    maxRequestsPerSocket: 0,
+  }) as ServerMembers;
+  server[INTERNALS] = {
+    Request: options.IncomingMessage ?? IncomingMessage,
+    Response: options.ServerResponse ?? ServerResponse,
+    uniqueHeaders: uniqueHeaderSet(options.uniqueHeaders),
+    optimizeEmptyRequests,
+    connections: new Set(),
+    patrol: undefined,
+  };
+  if (listener) server.on('request', listener);
+  server.on(socketEvent, acceptConnection);
+  server.on('listening', startPatrol);
+}
+
+export function acceptConnection(this: ServerMembers, socket: Wire): void {
+  new Connection(this, socket);
+}
+
+function startPatrol(this: ServerMembers): void {
+  const internals = this[INTERNALS];
+  clearInterval(internals.patrol);
+  const interval = this.connectionsCheckingInterval;
+  internals.patrol = setInterval(expireSlowRequests, interval, this).unref();
+}
+
+function expireSlowRequests(server: ServerMembers): void {
+  const now = clock.peek();
+  const wholeLimit = server.requestTimeout || Number.POSITIVE_INFINITY;
+  const headLimit = Math.min(server.headersTimeout || wholeLimit, wholeLimit);
+  for (const connection of server[INTERNALS].connections) {
+    if (!(now - connection.requestBegan > (connection.hasHead ? wholeLimit : headLimit))) continue;
+    connection.requestBegan = Number.POSITIVE_INFINITY;
+    connection.onParseError(codedError(Error, 'ERR_HTTP_REQUEST_TIMEOUT', 'Request timeout'));
+  }
+}
+
+function answerRejection(response: ServerResponse): void {
+  if (response.headersSent || response.writableEnded) {
+    response.destroy();
+    return;
+  }
+  // The headers were meant for an answer that never came.
+  for (const name of response.getHeaderNames()) response.removeHeader(name);
+  response.statusCode = 500;
+  response.end(STATUS_CODES[500]);
+}
+
+/** Gives a server's prototype the methods of HTTP. */
+export function addHttpMethods(prototype: object): void {
+  const beneath = Object.getPrototypeOf(prototype);
+  const methods: ThisType<ServerMembers> = {
+    close(callback?: Callback) {
+      this.closeIdleConnections();
+      clearInterval(this[INTERNALS].patrol);
+      beneath.close.call(this, callback);
+      return this;
+    },
+
+    closeAllConnections() {
+      for (const { socket } of this[INTERNALS].connections) socket.destroy();
+    },
+
+    closeIdleConnections() {
+      for (const { socket, isIdle } of this[INTERNALS].connections) if (isIdle) socket.destroy();
+    },
+
+    setTimeout(milliseconds: number, callback?: Callback) {
+      this.timeout = milliseconds;
+      return callback ? this.on('timeout', callback) : this;
+    },
+
+    async [Symbol.asyncDispose]() {
+      await new Promise<void>((resolve, reject) => {
+        this.close((error) => (error ? reject(error) : resolve()));
+      });
+    },
+
+    [captureRejectionSymbol](error: unknown, name: string, ...args: unknown[]) {
+      if (name === 'request') answerRejection(args[1] as ServerResponse);
+      else beneath[captureRejectionSymbol].call(this, error, name, ...args);
+    },
+  };
+  Object.assign(prototype, methods);
+}
