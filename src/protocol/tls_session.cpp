@@ -152,14 +152,18 @@ void TlsSession::start_client() {
   ERR_clear_error();
   SSL_set_connect_state(get());
   if (options_.request_ocsp) SSL_set_tlsext_status_type(get(), TLSEXT_STATUSTYPE_ocsp);
-  if (const Owned<SSL_SESSION, SSL_SESSION_free> session{decode_session(options_.session)}) {
-    SSL_set_session(get(), session.get());
-  }
-  const std::string& name = options_.server_name;
-  if ((!name.empty() && SSL_set_tlsext_host_name(get(), name.c_str()) != 1) ||
-      SSL_set_alpn_protos(get(), bytes_in(options_.protocols), options_.protocols.size()) != 0) {
+  if (SSL_set_alpn_protos(get(), bytes_in(options_.protocols), options_.protocols.size()) != 0) {
     fail();
   }
+}
+
+void TlsSession::set_server_name(const std::string& name) {
+  if (SSL_in_before(get()) == 1 && SSL_set_tlsext_host_name(get(), name.c_str()) != 1) fail();
+}
+
+void TlsSession::resume(std::string_view session) {
+  const Owned<SSL_SESSION, SSL_SESSION_free> decoded{decode_session(session)};
+  if (decoded && SSL_in_before(get()) == 1) SSL_set_session(get(), decoded.get());
 }
 
 void TlsSession::answer_hello(HelloAnswer answer) {
@@ -168,9 +172,11 @@ void TlsSession::answer_hello(HelloAnswer answer) {
   answer_ = std::move(answer);
   is_answered_ = true;
   if (answer_.protocols) options_.protocols = *answer_.protocols;
-  const TlsContext* context = std::exchange(answer_.context, nullptr);
-  if (context == nullptr) return;
-  SSL_set_SSL_CTX(get(), context->get());
+}
+
+void TlsSession::switch_context(const TlsContext& context) {
+  if (stage_ != Stage::kAwaitingAnswer) return;
+  SSL_set_SSL_CTX(get(), context.get());
   // A session remembers that its client was trusted, which holds only for the name it was made for.
   unsigned char scope[SHA256_DIGEST_LENGTH];
   SHA256(bytes_in(hello_.server_name), hello_.server_name.size(), scope);

@@ -17,10 +17,7 @@ struct TlsOptions {
   bool require_certificate = false;
   // For a server: stop at the client's hello, until `answer_hello`.
   bool pause_at_hello = false;
-  // For a client.
-  std::string server_name;
-  std::string session;
-  bool request_ocsp = false;
+  bool request_ocsp = false;  // For a client.
   // Application protocols, each after its length, the preferred one first.
   std::string protocols;
   // The moment at which certificates must be valid, in seconds since 1970.
@@ -36,7 +33,6 @@ struct ClientHello {
 };
 
 struct HelloAnswer {
-  const TlsContext* context = nullptr;  // In place of the first one.
   std::optional<std::string> protocols;
   std::string session;  // The one that the hello's id names.
   std::string ocsp_response;
@@ -59,6 +55,10 @@ class TlsSession {
   TlsSession(const TlsSession&) = delete;
   TlsSession& operator=(const TlsSession&) = delete;
 
+  // For a client, before its first `receive`.
+  void set_server_name(const std::string& name);
+  void resume(std::string_view session);
+
   // Takes bytes from the peer, or none, and gets as far as it can. Appends what it decrypts to
   // `clear`, but nothing before `trust_peer`.
   void receive(std::string_view bytes, std::string& clear);
@@ -74,6 +74,8 @@ class TlsSession {
   // These two need `is_open()`.
   void send(std::string_view clear);
   void send_end();
+  // Serves with other credentials and trust. For a server, until it answers the hello.
+  void switch_context(const TlsContext& context);
   void report_keys() { reports_keys_ = true; }
 
   std::string output;  // For the peer.

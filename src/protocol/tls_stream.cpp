@@ -33,11 +33,13 @@ TlsStream::TlsStream(loop::Loop& loop, std::unique_ptr<io::Stream> transport,
 TlsStream::~TlsStream() { loop_.retract(cause_); }
 
 void TlsStream::answer_hello(HelloAnswer answer) {
+  if (closed_) return;
   session_->answer_hello(std::move(answer));
   receive({});
 }
 
 void TlsStream::trust_peer() {
+  if (closed_) return;
   session_->trust_peer();
   while (session_->is_open() && !held_.empty()) {
     Held held = held_.take();
@@ -188,6 +190,7 @@ void TlsStream::shutdown(Done done) {
 }
 
 void TlsStream::close(loop::Action closed) {
+  closed_ = true;
   steps_.emplace(loop_, cause_);
   while (!held_.empty()) {
     steps_->post([done = held_.take().done] mutable { done(-ECANCELED); }, loop::Delivery::kClose);

@@ -17,6 +17,7 @@ class TlsStream final : public io::Stream, private io::Stream::Reader {
             std::shared_ptr<TlsSession> session, Listener listener);
   ~TlsStream() override;
 
+  // These two do nothing once it is closed.
   void answer_hello(HelloAnswer answer);
   void trust_peer();
   // Bytes that were read from the transport before this layer took it.
@@ -67,6 +68,7 @@ class TlsStream final : public io::Stream, private io::Stream::Reader {
   std::optional<int> end_;
   bool end_delivered_ = false;
   bool reading_ = false;
+  bool closed_ = false;
   bool delivery_posted_ = false;
   // `try_write` encrypted its pieces, though the transport did not take them all. Having not been
   // reported as written, they come again.

@@ -46,6 +46,7 @@ struct Connection {
                       const TlsContext& client_context = parties().client)
       : client{client_context, std::move(client_options)},
         server{parties().server, std::move(server_options)} {
+    client.set_server_name("a.test");
     client.receive({}, at_client);
   }
 
@@ -94,7 +95,7 @@ TEST(TlsSession, VerifiesAgainstItsTrustAtTheGivenTime) {
 }
 
 TEST(TlsSession, PausesAtTheHello) {
-  Connection connection{{.server_name = "a.test", .protocols = "\1x\1y"},
+  Connection connection{{.protocols = "\1x\1y"},
                         {.is_server = true, .pause_at_hello = true}};
   connection.exchange();
   ASSERT_EQ(connection.server.notices.take().kind, TlsNotice::kHello);

@@ -19,7 +19,7 @@ export interface Wire extends EventEmitter {
   readonly writableNeedDrain: boolean;
   readableFlowing: boolean | null;
   write(data: string | Uint8Array, encoding?: string | null, callback?: Callback | null): boolean;
-  end(): unknown;
+  end(callback?: Callback): unknown;
   destroy(error?: unknown): unknown;
   cork(): void;
   uncork(): void;

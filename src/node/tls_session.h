@@ -1,0 +1,18 @@
+#pragma once
+
+#include "node/tls_context.h"
+#include "protocol/tls_stream.h"
+
+namespace bucle::node {
+
+struct TlsSessionResource final : engine::Resource {
+  std::shared_ptr<protocol::TlsSession> session;
+  // The layer that runs the session, for as long as it exists.
+  std::weak_ptr<protocol::TlsStream*> layer;
+};
+
+inline Local<v8::Uint8Array> bytes_to_js(engine::Realm& realm, std::string_view bytes) {
+  return engine::copy_to_js(realm.isolate(), {protocol::bytes_in(bytes), bytes.size()});
+}
+
+}  // namespace bucle::node
