@@ -89,9 +89,12 @@ export function defineGlobals(): void {
   );
 
   // Network
+  const undici = () => load<typeof import('./fetch/undici.ts')>('./fetch/undici.ts').undici;
   Object.assign(globalThis, {
-    fetch: (...args: unknown[]) => load<{ fetch: Callback }>('undici').fetch(...args),
+    fetch: (input: unknown, init: unknown = undefined) => undici().fetch(input, init),
   });
+  defineFrom(undici, ['Headers', 'Request', 'Response', 'FormData']);
+  defineFrom(undici, ['WebSocket', 'CloseEvent', 'ErrorEvent', 'EventSource']);
 
   // Cryptography
   defineFrom(() => load('./crypto/web/global.ts'), ['crypto'], true);

@@ -83,7 +83,8 @@ defineLazy(http, {
   ClientRequest: () => requests().ClientRequest,
   WebSocket: () => web().undici.WebSocket,
   CloseEvent: () => web().undici.CloseEvent,
-  MessageEvent: () => web().undici.MessageEvent,
+  MessageEvent: () =>
+    load<typeof import('../internal/threads/message-event.ts')>('../internal/threads/message-event.ts').MessageEvent,
 });
 
 export default http;

@@ -15,7 +15,7 @@ import { contexts, orThrow } from './native.ts';
 import { chainError, TLSSocket } from './socket.ts';
 import { TLS, type TlsSocketOptions } from './state.ts';
 
-export interface TlsServerOptions extends ServerOptions, TlsSocketOptions {
+export interface TlsServerOptions extends ServerOptions, Omit<TlsSocketOptions, keyof ServerOptions> {
   handshakeTimeout?: number;
 }
 

@@ -38,12 +38,12 @@ class SecureSocket extends Socket {
     return ask(this, (session) => facts.ownChain(session).map(factsToObject)[0] ?? {});
   }
 
-  getPeerX509Certificate(): unknown {
-    return toX509(this.getPeerCertificate());
+  getPeerX509Certificate(): never {
+    throw unsupported('crypto.X509Certificate');
   }
 
-  getX509Certificate(): unknown {
-    return toX509(this.getCertificate());
+  getX509Certificate(): never {
+    throw unsupported('crypto.X509Certificate');
   }
 
   getCipher(): unknown {
@@ -149,11 +149,6 @@ class SecureSocket extends Socket {
 /** A socket that has closed has no answers. */
 function ask<Answer>(socket: SecureSocket, question: (session: SessionHandle) => Answer) {
   return socket.destroyed ? null : question(socket[TLS].session);
-}
-
-function toX509(certificate: Certificate | null): unknown {
-  const crypto = load<typeof import('../../node/crypto.ts')>('../../node/crypto.ts').default;
-  return certificate?.raw && Reflect.construct(crypto.X509Certificate, [certificate.raw]);
 }
 
 function establish(socket: SecureSocket): void {
