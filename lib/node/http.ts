@@ -84,7 +84,9 @@ defineLazy(http, {
   WebSocket: () => web().undici.WebSocket,
   CloseEvent: () => web().undici.CloseEvent,
   MessageEvent: () =>
-    load<typeof import('../internal/threads/message-event.ts')>('../internal/threads/message-event.ts').MessageEvent,
+    load<typeof import('../internal/threads/message-event.ts')>(
+      '../internal/threads/message-event.ts',
+    ).MessageEvent,
 });
 
 export default http;

@@ -40,7 +40,8 @@ export default {
     secureDefaults.agent = agent;
   },
   Server,
-  createServer: (options?: Options | Callback, listener?: Callback) => new Server(options, listener),
+  createServer: (options?: Options | Callback, listener?: Callback) =>
+    new Server(options, listener),
   request,
   get: (...args: unknown[]) => request(...args).end(),
 };

@@ -19,4 +19,7 @@ const tls = Object.assign(replaceable, {
     new Server(options, listener),
 });
 
-export default Object.defineProperty(tls, 'rootCertificates', { get: systemRoots, enumerable: true });
+export default Object.defineProperty(tls, 'rootCertificates', {
+  get: systemRoots,
+  enumerable: true,
+});

@@ -57,7 +57,9 @@ std::int32_t flags_of(const protocol::HttpHead& head) {
 class ParserResource final : public engine::Resource, public io::Stream::Reader {
  public:
   ParserResource(Realm& realm, HttpParser::Options options)
-      : realm_{realm}, report_{*realm.state<Shared>().report}, parser_{HttpParser::create(options)} {}
+      : realm_{realm},
+        report_{*realm.state<Shared>().report},
+        parser_{HttpParser::create(options)} {}
 
   HttpParser& parser() { return *parser_; }
 
@@ -84,9 +86,9 @@ class ParserResource final : public engine::Resource, public io::Stream::Reader 
     } else if (event != Event::kEnd) {
       return v8::Undefined(isolate);
     }
-    return v8::String::NewFromOneByte(isolate,
-                                      reinterpret_cast<const std::uint8_t*>(head.text.data()),
-                                      v8::NewStringType::kNormal, static_cast<int>(head.text.size()))
+    return v8::String::NewFromOneByte(
+               isolate, reinterpret_cast<const std::uint8_t*>(head.text.data()),
+               v8::NewStringType::kNormal, static_cast<int>(head.text.size()))
         .ToLocalChecked();
   }
 

@@ -103,8 +103,7 @@ std::string_view verify_code(long result) {
     NAMED(PATH_LENGTH_EXCEEDED) NAMED(HOSTNAME_MISMATCH) NAMED(OUT_OF_MEM)
     // clang-format on
 #undef NAMED
-    default:
-      return "UNSPECIFIED";
+                                                        default : return "UNSPECIFIED";
   }
 }
 
@@ -215,11 +214,11 @@ bool set_max_fragment(Session& tls, std::int32_t size) {
 
 const engine::BindingModule kTlsFacts{
     "tlsFacts",
-    {bind<peer_names>("peerNames"), bind<peer_chain>("peerChain"),
-     bind<own_chain>("ownChain"), bind<chain_problem>("chainProblem"),
-     bind<negotiated>("negotiated"), bind<cipher>("cipher"), bind<ephemeral_key>("ephemeralKey"),
-     bind<shared_signatures>("sharedSignatures"), bind<finished_message>("finishedMessage"),
-     bind<saved_session>("savedSession"), bind<ticket>("ticket"), bind<export_keys>("exportKeys"),
+    {bind<peer_names>("peerNames"), bind<peer_chain>("peerChain"), bind<own_chain>("ownChain"),
+     bind<chain_problem>("chainProblem"), bind<negotiated>("negotiated"), bind<cipher>("cipher"),
+     bind<ephemeral_key>("ephemeralKey"), bind<shared_signatures>("sharedSignatures"),
+     bind<finished_message>("finishedMessage"), bind<saved_session>("savedSession"),
+     bind<ticket>("ticket"), bind<export_keys>("exportKeys"),
      bind<set_max_fragment>("setMaxFragment")}};
 
 }  // namespace

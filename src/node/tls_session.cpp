@@ -23,9 +23,10 @@ std::unique_ptr<Session> create(Realm& realm, TlsContextResource& context, bool 
                                 std::optional<Bytes> protocols) {
   auto made = std::make_unique<Session>();
   made->session = std::make_shared<protocol::TlsSession>(
-      context, protocol::TlsOptions{is_server, request_certificate, require_certificate,
-                                    pause_at_hello, request_ocsp, copy_of(protocols),
-                                    realm.loop().clock().read_calendar() / std::chrono::seconds{1}});
+      context,
+      protocol::TlsOptions{is_server, request_certificate, require_certificate, pause_at_hello,
+                           request_ocsp, copy_of(protocols),
+                           realm.loop().clock().read_calendar() / std::chrono::seconds{1}});
   return made;
 }
 
@@ -41,7 +42,8 @@ bool start(Realm& realm, Session& tls, SocketResource& from, SocketResource& to,
         const v8::HandleScope scope{realm.isolate()};
         const auto kind = std::to_underlying(notice.kind);
         if (notice.data.empty()) return listener(kind, notice.status);
-        listener(kind, notice.status, bytes_to_js(realm, notice.data), bytes_to_js(realm, notice.id));
+        listener(kind, notice.status, bytes_to_js(realm, notice.data),
+                 bytes_to_js(realm, notice.id));
       });
   *address = layer.get();
   tls.layer = address;
@@ -63,7 +65,8 @@ engine::Record hello(Realm& realm, Session& tls) {
 void answer_hello(Session& tls, std::optional<Bytes> protocols, std::optional<Bytes> session,
                   std::optional<Bytes> ocsp_response) {
   if (const auto layer = tls.layer.lock()) {
-    (*layer)->answer_hello({protocols.transform(copy_of), copy_of(session), copy_of(ocsp_response)});
+    (*layer)->answer_hello(
+        {protocols.transform(copy_of), copy_of(session), copy_of(ocsp_response)});
   }
 }
 

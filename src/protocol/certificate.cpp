@@ -117,7 +117,8 @@ void describe_key(X509* certificate, CertificateFacts& facts) {
 
 CertificateFacts names_in(X509* certificate) {
   CertificateFacts facts{.subject = parts_of(X509_get_subject_name(certificate))};
-  const auto names = extension<GENERAL_NAMES, GENERAL_NAMES_free>(certificate, NID_subject_alt_name);
+  const auto names =
+      extension<GENERAL_NAMES, GENERAL_NAMES_free>(certificate, NID_subject_alt_name);
   for (int index = 0; index < sk_GENERAL_NAME_num(names.get()); ++index) {
     const auto [kind, text] = split_name(sk_GENERAL_NAME_value(names.get(), index));
     facts.alternative_names.push_back(kind + ':' + quoted_if_needed(text));
@@ -140,9 +141,12 @@ CertificateFacts facts_of(X509* certificate) {
   for (int index = 0; index < sk_ASN1_OBJECT_num(uses.get()); ++index) {
     facts.extended_key_usage.push_back(object_text(sk_ASN1_OBJECT_value(uses.get(), index), true));
   }
-  facts.valid_from = printed([&](BIO* out) { ASN1_TIME_print(out, X509_get0_notBefore(certificate)); });
-  facts.valid_to = printed([&](BIO* out) { ASN1_TIME_print(out, X509_get0_notAfter(certificate)); });
-  const Owned<BIGNUM, BN_free> serial{ASN1_INTEGER_to_BN(X509_get0_serialNumber(certificate), nullptr)};
+  facts.valid_from =
+      printed([&](BIO* out) { ASN1_TIME_print(out, X509_get0_notBefore(certificate)); });
+  facts.valid_to =
+      printed([&](BIO* out) { ASN1_TIME_print(out, X509_get0_notAfter(certificate)); });
+  const Owned<BIGNUM, BN_free> serial{
+      ASN1_INTEGER_to_BN(X509_get0_serialNumber(certificate), nullptr)};
   if (serial) facts.serial_number = adopt(BN_bn2hex(serial.get()));
   facts.is_authority = X509_check_ca(certificate) == 1;
   facts.is_self_issued = X509_check_issued(certificate, certificate) == X509_V_OK;

@@ -19,11 +19,11 @@ using Event = HttpParser::Event;
 
 // The common ones come first, since they are searched in order.
 constexpr auto kMethods = std::to_array<string_view>(
-    {"GET",      "POST",      "PUT",    "DELETE", "HEAD",   "OPTIONS",  "PATCH",      "CONNECT",
-     "TRACE",    "QUERY",     "ACL",    "BIND",   "COPY",   "CHECKOUT", "LINK",       "LOCK",
-     "M-SEARCH", "MERGE",     "MKCOL",  "MOVE",   "NOTIFY", "PURGE",    "MKACTIVITY", "MKCALENDAR",
-     "PROPFIND", "PROPPATCH", "REBIND", "REPORT", "SEARCH", "SOURCE",   "SUBSCRIBE",  "UNBIND",
-     "UNLINK",   "UNLOCK",    "UNSUBSCRIBE"});
+    {"GET",     "POST",       "PUT",        "DELETE",   "HEAD",      "OPTIONS", "PATCH",
+     "CONNECT", "TRACE",      "QUERY",      "ACL",      "BIND",      "COPY",    "CHECKOUT",
+     "LINK",    "LOCK",       "M-SEARCH",   "MERGE",    "MKCOL",     "MOVE",    "NOTIFY",
+     "PURGE",   "MKACTIVITY", "MKCALENDAR", "PROPFIND", "PROPPATCH", "REBIND",  "REPORT",
+     "SEARCH",  "SOURCE",     "SUBSCRIBE",  "UNBIND",   "UNLINK",    "UNLOCK",  "UNSUBSCRIBE"});
 
 constexpr std::size_t kFieldPunctuation = string_view{": \r\n"}.size();
 constexpr std::size_t kStartLinePunctuation = string_view{"UNSUBSCRIBE  HTTP/1.1\r\n"}.size();
@@ -61,7 +61,8 @@ string_view line_of(string_view text, std::size_t from = 0) {
 std::size_t method_prefix(string_view text) {
   std::size_t longest = 0;
   for (const string_view method : kMethods) {
-    longest = std::max<std::size_t>(longest, std::ranges::mismatch(method, text).in1 - method.begin());
+    longest =
+        std::max<std::size_t>(longest, std::ranges::mismatch(method, text).in1 - method.begin());
   }
   return longest;
 }

@@ -85,10 +85,10 @@ OrTlsError<> TlsContext::use_pkcs12(std::string_view archive, const std::string&
   EVP_PKEY* key = nullptr;
   X509* leaf = nullptr;
   STACK_OF(X509)* issuers = nullptr;
-  const bool used =
-      parsed && PKCS12_parse(parsed.get(), passphrase.c_str(), &key, &leaf, &issuers) == 1 &&
-      key != nullptr && leaf != nullptr &&
-      SSL_CTX_use_cert_and_key(get(), leaf, key, issuers, 1) == 1;
+  const bool used = parsed &&
+                    PKCS12_parse(parsed.get(), passphrase.c_str(), &key, &leaf, &issuers) == 1 &&
+                    key != nullptr && leaf != nullptr &&
+                    SSL_CTX_use_cert_and_key(get(), leaf, key, issuers, 1) == 1;
   for (int index = 0; used && index < sk_X509_num(issuers); ++index) {
     X509_STORE_add_cert(SSL_CTX_get_cert_store(get()), sk_X509_value(issuers, index));
     SSL_CTX_add_client_CA(get(), sk_X509_value(issuers, index));

@@ -97,8 +97,8 @@ struct TlsSession::Callbacks {
     if (session.options_.is_server && !session.options_.pause_at_hello) return 0;
     unsigned id_size = 0;
     const unsigned char* id = SSL_SESSION_get_id(made, &id_size);
-    session.notices.push(
-        {TlsNotice::kSession, encode_der(i2d_SSL_SESSION, made), std::string{text_of(id, id_size)}});
+    session.notices.push({TlsNotice::kSession, encode_der(i2d_SSL_SESSION, made),
+                          std::string{text_of(id, id_size)}});
     return 0;
   }
 

@@ -158,8 +158,8 @@ io::OrErrno<bool> TlsStream::flush_now() {
 void TlsStream::flush_later(Done done) {
   auto owned = std::make_unique<std::string>(std::exchange(session_->output, {}));
   const std::string_view bytes = *owned;
-  transport_->write({&bytes, 1}, [owned = std::move(owned), done = std::move(done)](
-                                     int status) mutable { done(status); });
+  transport_->write({&bytes, 1}, [owned = std::move(owned),
+                                  done = std::move(done)](int status) mutable { done(status); });
 }
 
 io::OrErrno<std::size_t> TlsStream::try_write(Pieces pieces) {

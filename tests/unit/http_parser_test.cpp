@@ -91,8 +91,9 @@ TEST(HttpParser, MarksKnownNames) {
 }
 
 TEST(HttpParser, ReadsResponses) {
-  EXPECT_EQ(parse(kResponses, "HTTP/1.1 100\r\n\r\nHTTP/1.1 204 None\r\nContent-Length: 9\r\n\r\n"
-                              "HTTP/1.1 200 OK\r\n\r\nuntil the end"),
+  EXPECT_EQ(parse(kResponses,
+                  "HTTP/1.1 100\r\n\r\nHTTP/1.1 204 None\r\nContent-Length: 9\r\n\r\n"
+                  "HTTP/1.1 200 OK\r\n\r\nuntil the end"),
             "[100 ][204 None Content-Length:9][200 OK last]until the end[end]");
   EXPECT_EQ(parse(kResponses, "SSH-2.0"), "HPE_INVALID_CONSTANT");
 }

@@ -95,8 +95,7 @@ TEST(TlsSession, VerifiesAgainstItsTrustAtTheGivenTime) {
 }
 
 TEST(TlsSession, PausesAtTheHello) {
-  Connection connection{{.protocols = "\1x\1y"},
-                        {.is_server = true, .pause_at_hello = true}};
+  Connection connection{{.protocols = "\1x\1y"}, {.is_server = true, .pause_at_hello = true}};
   connection.exchange();
   ASSERT_EQ(connection.server.notices.take().kind, TlsNotice::kHello);
   EXPECT_EQ(connection.server.hello().server_name, "a.test");
@@ -110,8 +109,8 @@ TEST(TlsSession, PausesAtTheHello) {
 TEST(Certificate, QuotesANameThatCouldPassForTwo) {
   const Owned<X509, X509_free> certificate{X509_new()};
   const Owned<GENERAL_NAMES, GENERAL_NAMES_free> names{GENERAL_NAMES_new()};
-  sk_GENERAL_NAME_push(names.get(), a2i_GENERAL_NAME(nullptr, nullptr, nullptr, GEN_DNS,
-                                                     "a.test, DNS:b.test", 0));
+  sk_GENERAL_NAME_push(
+      names.get(), a2i_GENERAL_NAME(nullptr, nullptr, nullptr, GEN_DNS, "a.test, DNS:b.test", 0));
   X509_add1_ext_i2d(certificate.get(), NID_subject_alt_name, names.get(), 0, 0);
   EXPECT_EQ(names_in(certificate.get()).alternative_names,
             std::vector<std::string>{"DNS:\"a.test\\u002c DNS:b.test\""});

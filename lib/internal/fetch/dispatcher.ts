@@ -46,7 +46,8 @@ function agentFor(protocol: string): Agent {
   if (protocol === 'http:') {
     agents[protocol] = new Agent(options);
   } else {
-    const { SecureAgent } = load<typeof import('../http/secure-agent.ts')>('../http/secure-agent.ts');
+    const { SecureAgent } =
+      load<typeof import('../http/secure-agent.ts')>('../http/secure-agent.ts');
     agents[protocol] = new SecureAgent({ ...options, ALPNProtocols: ['http/1.1'] });
   }
   return agents[protocol];
@@ -70,11 +71,14 @@ class Transfer {
   #isOver = false;
 
   constructor({ origin, path, method, headers, upgrade }: Wanted, handler: Handler) {
-    const { protocol, hostname, port } = new URL(origin);
+    const { protocol, host: authority, hostname, port } = new URL(origin);
     const agent = agentFor(protocol);
     const host = hostname.startsWith('[') ? hostname.slice(1, -1) : hostname;
-    const options = { protocol, host, port, path, method, headers, agent, timeout: CONNECT_LIMIT };
-    const request = new ClientRequest(options);
+    const first = { host: authority, connection: upgrade ? 'upgrade' : 'keep-alive' };
+    const request = new ClientRequest({
+      ...{ protocol, host, port, path, method, agent, timeout: CONNECT_LIMIT },
+      headers: { ...first, ...headers, host: authority },
+    });
     this.#handler = handler;
     this.#request = request;
     request.on('error', (error) => this.#fail(error));
@@ -88,7 +92,7 @@ class Transfer {
     request.setTimeout(SILENCE_LIMIT, () => this.#timeOut());
     request.on('response', (response) => this.#receive(response));
     if (upgrade) {
-      request.setHeader('connection', 'upgrade').setHeader('upgrade', upgrade);
+      request.setHeader('upgrade', upgrade);
       request.on('upgrade', (response, socket, first) => this.#upgrade(response, socket, first));
     }
   }

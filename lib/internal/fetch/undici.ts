@@ -35,7 +35,9 @@ const nodeHost: UndiciHost = {
     Reflect.get(globalThis, GLOBAL_DISPATCHER) ??
     load<typeof import('./dispatcher.ts')>('./dispatcher.ts').dispatcher,
   createMessageEvent: (type, init) =>
-    new (load<typeof import('../threads/message-event.ts')>('../threads/message-event.ts').MessageEvent)(type, init),
+    new (load<typeof import('../threads/message-event.ts')>(
+      '../threads/message-event.ts',
+    ).MessageEvent)(type, init),
   setTimeout,
   clearTimeout,
   setImmediate,

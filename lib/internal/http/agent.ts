@@ -197,7 +197,8 @@ function takeFreeSocket(agent: Pool, name: string): Wire | undefined {
 function lend(agent: Pool, request: ClientRequest, socket: Wire): void {
   request.onSocket(socket);
   const { timeout } = request;
-  if (timeout !== undefined && timeout !== (agent.options.timeout || 0)) socket.setTimeout?.(timeout);
+  if (timeout !== undefined && timeout !== (agent.options.timeout || 0))
+    socket.setTimeout?.(timeout);
 }
 
 function adopt(agent: Pool, socket: Wire, name: string, options: AgentOptions): void {

@@ -10,7 +10,13 @@ import { clearTimeout, setTimeout, TIMEOUT_MAX, type Timeout } from '../loop/tim
 import { Queue } from '../queue.ts';
 import { channels } from './channels.ts';
 import { connectionReset, isLenient } from './checks.ts';
-import { abortSignalOf, beginMessage, dumpMessage, type IncomingMessage, spendMessage } from './incoming.ts';
+import {
+  abortSignalOf,
+  beginMessage,
+  dumpMessage,
+  type IncomingMessage,
+  spendMessage,
+} from './incoming.ts';
 import { Flag, methodsByCode, native, Report, report } from './native.ts';
 import { announceClose, announceDrain, type OutgoingOptions } from './outgoing.ts';
 import { LENIENT, UNIQUE_HEADERS } from './outgoing-headers.ts';
@@ -38,6 +44,7 @@ export class Connection extends MessageReader {
   /** When the request that is arriving began, or the connection did. Never, between requests. */
   declare requestBegan: number;
   declare hasHead: boolean;
+  declare private isUnused: boolean;
   /** Every response that is not yet written. The first has the socket. */
   declare private readonly responses: Queue<ServerResponse>;
   declare private readonly responseOptions: OutgoingOptions;
@@ -60,6 +67,7 @@ export class Connection extends MessageReader {
     this.server = server;
     this.requestBegan = peek();
     this.hasHead = false;
+    this.isUnused = true;
     this.responses = new Queue();
     this.responseOptions = {
       highWaterMark: socket.writableHighWaterMark,
@@ -91,7 +99,9 @@ export class Connection extends MessageReader {
   }
 
   get isIdle(): boolean {
-    return this.requestBegan === NEVER && this.socket._httpMessage?.finished !== false;
+    return (
+      (this.isUnused || this.requestBegan === NEVER) && this.socket._httpMessage?.finished !== false
+    );
   }
 
   private onNativeRead(text: string, packet?: Uint8Array): void {
@@ -127,6 +137,7 @@ export class Connection extends MessageReader {
     request.url = text.slice(0, fieldsStart);
     request.joinDuplicateHeaders = server.joinDuplicateHeaders;
     this.incoming = request;
+    this.isUnused = false;
     if ((flags & Flag.endsMessage) !== 0) {
       this.requestBegan = NEVER;
     } else {
@@ -216,6 +227,7 @@ export class Connection extends MessageReader {
       this.upgrade(this.upgrading, rest);
     } else if (rest === undefined && (report[Report.flags] & Flag.betweenMessages) === 0) {
       if (this.requestBegan === NEVER) this.requestBegan = peek();
+      this.isUnused = false;
     }
     if (this.idleSince !== NEVER) this.idleSince = peek();
   }
@@ -230,7 +242,10 @@ export class Connection extends MessageReader {
     }
     let stream = socket;
     if (rest === undefined) {
-      this.tunnel = new (load<typeof import('./upgrade.ts')>('./upgrade.ts').Tunnel)(socket, request);
+      this.tunnel = new (load<typeof import('./upgrade.ts')>('./upgrade.ts').Tunnel)(
+        socket,
+        request,
+      );
       stream = this.tunnel as never;
     }
     const name = request.method === 'CONNECT' ? 'connect' : 'upgrade';
@@ -308,7 +323,9 @@ export class Connection extends MessageReader {
 
   private idleDeadline(): number {
     const { keepAliveTimeout, keepAliveTimeoutBuffer: buffer } = this.server;
-    return this.idleSince + keepAliveTimeout + (Number.isFinite(buffer) && buffer >= 0 ? buffer : 1000);
+    return (
+      this.idleSince + keepAliveTimeout + (Number.isFinite(buffer) && buffer >= 0 ? buffer : 1000)
+    );
   }
 
   private becomeIdle(): void {

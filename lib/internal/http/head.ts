@@ -4,7 +4,13 @@ import { clock } from '../clock.ts';
 import { codedError } from '../errors.ts';
 import { keyOfHeader, validateHeaderValue } from './checks.ts';
 import type { OutgoingMessage } from './outgoing.ts';
-import { eachField, type GivenHeaders, HEADERS, LENIENT, UNIQUE_HEADERS } from './outgoing-headers.ts';
+import {
+  eachField,
+  type GivenHeaders,
+  HEADERS,
+  LENIENT,
+  UNIQUE_HEADERS,
+} from './outgoing-headers.ts';
 
 const SAYS_CLOSE = /(?:^|\W)close(?:$|\W)/i;
 const SAYS_CHUNKED = /(?:^|\W)chunked(?:$|\W)/i;
@@ -105,7 +111,11 @@ let keepAliveFor = { timeout: 0, requests: 0, lines: '' };
 function keepAliveLines(timeout: number, requests: number): string {
   if (keepAliveFor.timeout !== timeout || keepAliveFor.requests !== requests) {
     const hint = `timeout=${Math.floor(timeout / 1000)}${requests > 0 ? `, max=${~~requests}` : ''}`;
-    keepAliveFor = { timeout, requests, lines: `Connection: keep-alive\r\nKeep-Alive: ${hint}\r\n` };
+    keepAliveFor = {
+      timeout,
+      requests,
+      lines: `Connection: keep-alive\r\nKeep-Alive: ${hint}\r\n`,
+    };
   }
   return keepAliveFor.lines;
 }

@@ -1,11 +1,12 @@
 // `IncomingMessage`. Most requests have no body and most handlers read few headers, so the stream's
 // state and each form of the headers are built when they are first asked for.
-import { Readable } from '../streams/readable.ts';
-import { finished } from '../streams/finished.ts';
-import type { ReadableState as State } from '../streams/state.ts';
+
 import type { AbortController, AbortSignal } from '../events/abort.ts';
-import { constructorOf } from './constructor.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { finished } from '../streams/finished.ts';
+import { Readable } from '../streams/readable.ts';
+import type { ReadableState as State } from '../streams/state.ts';
+import { constructorOf } from './constructor.ts';
 import {
   addHeader,
   groupRawFields,
@@ -16,7 +17,6 @@ import {
 } from './fields.ts';
 import { Flag } from './native.ts';
 import type { Wire } from './wire.ts';
-
 
 const TEXT = Symbol('text');
 const FIELDS_START = Symbol('fieldsStart');
@@ -100,7 +100,9 @@ class Message extends Readable {
   get signal(): AbortSignal {
     const rare = rarelyUsed(this);
     if (rare.controller === undefined) {
-      rare.controller = new (load<typeof import('../events/abort.ts')>('../events/abort.ts').AbortController)();
+      rare.controller = new (load<typeof import('../events/abort.ts')>(
+        '../events/abort.ts',
+      ).AbortController)();
       if (this.aborted) rare.controller.abort();
     }
     return rare.controller.signal;

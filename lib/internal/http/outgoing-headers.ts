@@ -1,6 +1,7 @@
 // The headers of an outgoing message, until its head is written.
-import { Stream } from '../streams/base.ts';
+
 import { invalidArgType, invalidArgValue } from '../errors.ts';
+import { Stream } from '../streams/base.ts';
 import { validateString } from '../validate.ts';
 import { headersSent, keyOfHeader, keyToFind, validateHeaderValue } from './checks.ts';
 

@@ -1,18 +1,19 @@
 // `OutgoingMessage`: frames a body, and holds it until the message has its turn on a socket.
-import { StreamListeners } from '../streams/base.ts';
-import { getDefaultHighWaterMark } from '../streams/state.ts';
+
 import { Buffer } from '../buffer/buffer.ts';
 import { isUint8Array } from '../buffer/checks.ts';
 import { utf8 } from '../buffer/codecs.ts';
-import { constructorOf } from './constructor.ts';
 import { codedError, invalidArgType } from '../errors.ts';
 import { captureRejectionSymbol, initWithSlots } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
+import type { SocketResource } from '../net/handle.ts';
+import { StreamListeners } from '../streams/base.ts';
+import { getDefaultHighWaterMark } from '../streams/state.ts';
 import { errnoError } from '../system-error.ts';
 import { hasInvalidChar, invalidChar, validateHeaderName } from './checks.ts';
+import { constructorOf } from './constructor.ts';
 import { writeHead } from './head.ts';
 import { native } from './native.ts';
-import type { SocketResource } from '../net/handle.ts';
 import {
   eachField,
   type GivenHeaders,
@@ -37,6 +38,8 @@ export const ON_HANDED_OVER = Symbol('onHandedOver');
 export const ON_WRITTEN = Symbol('onWritten');
 export const ON_QUEUED = Symbol('onQueued');
 const NEEDS_DRAIN = Symbol('needsDrain');
+const IS_WRITTEN = Symbol('isWritten');
+const END_CALLBACKS = Symbol('endCallbacks');
 const CORKS = Symbol('corks');
 const BODY_SIZE = Symbol('bodySize');
 const REFUSES_STRAY_BODY = Symbol('refusesStrayBody');
@@ -72,6 +75,8 @@ class Message extends HeaderMethods {
   declare [HIGH_WATER_MARK]: number;
   declare [ERRORED]: unknown;
   declare [NEEDS_DRAIN]: boolean;
+  declare [IS_WRITTEN]: boolean;
+  declare [END_CALLBACKS]: Callback[] | null;
   declare [CORKS]: number;
   declare [BODY_SIZE]: number;
   declare [REFUSES_STRAY_BODY]: boolean;
@@ -92,7 +97,7 @@ class Message extends HeaderMethods {
     return this.finished;
   }
   get writableFinished(): boolean {
-    return this.finished && this.writableLength === 0;
+    return this[IS_WRITTEN];
   }
   get writableLength(): number {
     return this.outputSize + (this.socket?.writableLength ?? 0);
@@ -227,37 +232,42 @@ Object.assign(Message.prototype, {
 });
 
 export type OutgoingMessage = Message;
-export const OutgoingMessage = constructorOf(Message, function OutgoingMessage(options?: OutgoingOptions) {
-  initWithSlots(this, new StreamListeners(), undefined);
-  this.socket = null;
-  this.outputData = [];
-  this.outputSize = 0;
-  this.writable = true;
-  this.destroyed = false;
-  this.finished = false;
-  this.chunkedEncoding = false;
-  this.shouldKeepAlive = true;
-  this.useChunkedEncodingByDefault = true;
-  this.sendDate = false;
-  this._last = false;
-  this._removedConnection = false;
-  this._removedContLen = false;
-  this._removedTE = false;
-  this._contentLength = null;
-  this._hasBody = true;
-  this._header = null;
-  this._headerSent = false;
-  this._closed = false;
-  this._keepAliveTimeout = 0;
-  this._maxRequestsPerSocket = 0;
-  this[HEADERS] = null;
-  this[LENIENT] = false;
-  this[NEEDS_DRAIN] = false;
-  this[CORKS] = 0;
-  this[BODY_SIZE] = 0;
-  this[HIGH_WATER_MARK] = options?.highWaterMark ?? getDefaultHighWaterMark(false);
-  this[REFUSES_STRAY_BODY] = options?.rejectNonStandardBodyWrites ?? false;
-});
+export const OutgoingMessage = constructorOf(
+  Message,
+  function OutgoingMessage(options?: OutgoingOptions) {
+    initWithSlots(this, new StreamListeners(), undefined);
+    this.socket = null;
+    this.outputData = [];
+    this.outputSize = 0;
+    this.writable = true;
+    this.destroyed = false;
+    this.finished = false;
+    this.chunkedEncoding = false;
+    this.shouldKeepAlive = true;
+    this.useChunkedEncodingByDefault = true;
+    this.sendDate = false;
+    this._last = false;
+    this._removedConnection = false;
+    this._removedContLen = false;
+    this._removedTE = false;
+    this._contentLength = null;
+    this._hasBody = true;
+    this._header = null;
+    this._headerSent = false;
+    this._closed = false;
+    this._keepAliveTimeout = 0;
+    this._maxRequestsPerSocket = 0;
+    this[HEADERS] = null;
+    this[LENIENT] = false;
+    this[NEEDS_DRAIN] = false;
+    this[IS_WRITTEN] = false;
+    this[END_CALLBACKS] = null;
+    this[CORKS] = 0;
+    this[BODY_SIZE] = 0;
+    this[HIGH_WATER_MARK] = options?.highWaterMark ?? getDefaultHighWaterMark(false);
+    this[REFUSES_STRAY_BODY] = options?.rejectNonStandardBodyWrites ?? false;
+  },
+);
 
 const isUtf8 = (encoding: Encoding) => !encoding || encoding === 'utf8' || encoding === 'utf-8';
 
@@ -350,12 +360,17 @@ function writeMore(message: Message, chunk: Chunk, encoding: Encoding, callback?
   return hasRoom;
 }
 
+function callWhenWritten(message: Message, callback: Callback): void {
+  message[END_CALLBACKS] ??= [];
+  message[END_CALLBACKS].push(callback);
+}
+
 function endAgain(message: Message, chunk: unknown, callback?: Callback): void {
   if (chunk) {
     refuseWrite(message, callback);
   } else if (typeof callback === 'function') {
     const problem = 'Cannot call end after a stream was finished';
-    if (!message.writableFinished) message.on('finish', callback);
+    if (!message.writableFinished) callWhenWritten(message, callback);
     else callback(codedError(Error, 'ERR_STREAM_ALREADY_FINISHED', problem));
   }
 }
@@ -380,7 +395,7 @@ function endWith(
   }
   if (message.strictContentLength) countBody(message, size, true);
   if (body !== undefined && (!admitBody(message) || size === 0)) body = undefined;
-  if (typeof callback === 'function') message.once('finish', callback);
+  if (typeof callback === 'function') callWhenWritten(message, callback);
 
   const { socket } = message;
   const hasTurn = socket?._httpMessage === message;
@@ -397,7 +412,12 @@ function lastChunkOf(message: Message): string | undefined {
 }
 
 /** What is left of the message goes to the kernel in one call, and past the socket's buffer. */
-function sendWhole(message: Message, handle: SocketResource, body: Chunk | undefined, size: number) {
+function sendWhole(
+  message: Message,
+  handle: SocketResource,
+  body: Chunk | undefined,
+  size: number,
+) {
   const socket = message.socket!;
   let head = takeHead(message);
   let tail = lastChunkOf(message);
@@ -411,25 +431,32 @@ function sendWhole(message: Message, handle: SocketResource, body: Chunk | undef
       ? sendNatively(handle, head + body, undefined, tail)
       : sendNatively(handle, head, body, tail);
   if (socket.timeout) socket._unrefTimer!();
-  if (typeof outcome !== 'number') {
-    socket.write(outcome, undefined, () => announceFinish(message));
-    return;
+  if (outcome === 0) {
+    nextTick(concludeWriting, message);
+  } else if (typeof outcome === 'number') {
+    const error = errnoError(outcome, 'write');
+    nextTick(concludeWriting, message, error);
+    socket.destroy(error);
+  } else {
+    socket.write(outcome, undefined, concludeWriting.bind(undefined, message));
   }
-  if (outcome < 0) socket.destroy(errnoError(outcome, 'write'));
-  nextTick(announceFinish, message);
 }
 
 function sendInPieces(message: Message, body: Chunk | undefined, encoding: Encoding): void {
   const { socket } = message;
   socket?.cork();
   if (body !== undefined) sendBody(message, body, encoding);
-  message._send(lastChunkOf(message) ?? '', 'latin1', () => announceFinish(message));
+  message._send(lastChunkOf(message) ?? '', 'latin1', concludeWriting.bind(undefined, message));
   message[CORKS] = 0;
   for (let corks = socket?.writableCorked ?? 0; corks > 0; corks--) socket!.uncork();
 }
 
-function announceFinish(message: Message): void {
-  if (message.socket?._hadError) return;
+function concludeWriting(message: Message, error?: Error | null): void {
+  const callbacks = message[END_CALLBACKS];
+  message[IS_WRITTEN] = !error;
+  message[END_CALLBACKS] = null;
+  if (callbacks !== null) for (const callback of callbacks) callback(error ?? null);
+  if (error || message.socket?._hadError) return;
   message[ON_WRITTEN]();
   message.emit('finish');
 }

@@ -15,7 +15,8 @@ export interface ProxyRules {
   proxyFor(destination: AgentOptions): URL | undefined;
 }
 
-const toNumber = (ipv4: string) => ipv4.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
+const toNumber = (ipv4: string) =>
+  ipv4.split('.').reduce((sum, part) => sum * 256 + Number(part), 0);
 
 function isExempt(rule: string, host: string, port: unknown): boolean {
   if (rule === '*' || rule === host || rule === authorityOf(host, port as number)) return true;
@@ -38,7 +39,8 @@ export function readProxyRules(env: ProxyEnv, protocol: string): ProxyRules | un
   const rules = (proxySetting(env, 'no_proxy') ?? '').toLowerCase().split(/\s*,\s*/);
   return {
     proxyFor({ host = 'localhost', port, socketPath }) {
-      const isDirect = socketPath || rules.some((rule) => isExempt(rule.trim(), host.toLowerCase(), port));
+      const isDirect =
+        socketPath || rules.some((rule) => isExempt(rule.trim(), host.toLowerCase(), port));
       return isDirect ? undefined : proxy;
     },
   };

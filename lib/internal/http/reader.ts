@@ -116,4 +116,3 @@ export function fieldLimit(count: unknown): number {
   if (typeof count !== 'number') return DEFAULT_MAX_HEADERS;
   return count > 0 ? count : 2 ** 30 - 1;
 }
-

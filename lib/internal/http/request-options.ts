@@ -76,7 +76,8 @@ export function hostOf(options: RequestOptions): string {
 export function agentOf(options: RequestOptions, defaultAgent: Agent): Agent | undefined {
   const { agent } = options;
   if (agent === false) return new (defaultAgent.constructor as typeof Agent)();
-  if (agent == null) return typeof options.createConnection === 'function' ? undefined : defaultAgent;
+  if (agent == null)
+    return typeof options.createConnection === 'function' ? undefined : defaultAgent;
   if (typeof agent.addRequest === 'function') return agent;
   throw invalidArgType('options.agent', ['Agent-like Object', 'undefined', 'false'], agent);
 }

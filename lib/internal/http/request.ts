@@ -8,7 +8,15 @@ import { addAbortSignal } from '../streams/abort.ts';
 import { finished } from '../streams/finished.ts';
 import { type Agent, defaults, firstCallOnly, ROUTE } from './agent.ts';
 import { channels } from './channels.ts';
-import { connectionReset, copyParserSettings, headersSent, invalidToken, isLenient, isToken, type ParserSettings } from './checks.ts';
+import {
+  connectionReset,
+  copyParserSettings,
+  headersSent,
+  invalidToken,
+  isLenient,
+  isToken,
+  type ParserSettings,
+} from './checks.ts';
 import { beginExchange, emitError, listenForTimeout } from './exchange.ts';
 import { writeHead } from './head.ts';
 import type { IncomingMessage } from './incoming.ts';
@@ -228,7 +236,8 @@ function initialize(this: Request, ...args: unknown[]): void {
   }
   // With a limit on sockets, a waiting request can take this one's even if none are kept idle.
   const { agent } = this;
-  this.shouldKeepAlive = agent !== undefined && (agent.keepAlive || Number.isFinite(agent.maxSockets));
+  this.shouldKeepAlive =
+    agent !== undefined && (agent.keepAlive || Number.isFinite(agent.maxSockets));
   this._last = !this.shouldKeepAlive;
   settleHeaders(this, options, defaultPort);
   if (agent) agent.addRequest(this, options);

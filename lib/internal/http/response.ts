@@ -1,10 +1,11 @@
 // `ServerResponse`: the status line, and the interim responses that may come before it.
-import { constructorOf } from './constructor.ts';
+
 import { codedError, invalidArgValue } from '../errors.ts';
 import { inspect } from '../inspect.ts';
 import { validateInteger, validateObject } from '../validate.ts';
 import { channels } from './channels.ts';
 import { hasInvalidChar, headersSent, invalidChar } from './checks.ts';
+import { constructorOf } from './constructor.ts';
 import { plainLines, writeHead } from './head.ts';
 import type { IncomingMessage } from './incoming.ts';
 import {
@@ -38,7 +39,11 @@ class Response extends OutgoingMessage {
 
   assignSocket(socket: Wire): void {
     if (socket._httpMessage) {
-      throw codedError(Error, 'ERR_HTTP_SOCKET_ASSIGNED', 'ServerResponse has an already assigned socket');
+      throw codedError(
+        Error,
+        'ERR_HTTP_SOCKET_ASSIGNED',
+        'ServerResponse has an already assigned socket',
+      );
     }
     socket._httpMessage = this;
     // A server's connection has one listener for all of its responses.
@@ -149,7 +154,9 @@ function closeAssignedResponse(this: Wire): void {
 }
 
 /** The last line made for each status, since nearly all have the usual reason. */
-const statusLines: ({ reason: string; line: string } | undefined)[] = new Array(1000).fill(undefined);
+const statusLines: ({ reason: string; line: string } | undefined)[] = new Array(1000).fill(
+  undefined,
+);
 
 function statusLine(status: number, given: string): string {
   const last = statusLines[status];

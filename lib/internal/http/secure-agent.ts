@@ -1,11 +1,12 @@
 // `https.Agent`: keeps apart sockets whose TLS settings differ, and resumes their sessions.
 import { bufferOver } from '../buffer/allocate.ts';
 import { callable } from '../net/callable.ts';
-import { replaceable as tls, type TlsConnectOptions } from '../tls/connect.ts';
+import { type TlsConnectOptions, replaceable as tls } from '../tls/connect.ts';
 import { Agent, type AgentOptions, globalAgentOptions, PROXY } from './agent.ts';
 import type { Wire } from './wire.ts';
 
-type Options = AgentOptions & Partial<Omit<TlsConnectOptions, keyof AgentOptions>> & { maxCachedSessions?: number };
+type Options = AgentOptions &
+  Partial<Omit<TlsConnectOptions, keyof AgentOptions>> & { maxCachedSessions?: number };
 
 const SESSIONS = Symbol('sessions');
 const DISTINGUISHING = `ca cert clientCertEngine ciphers key pfx rejectUnauthorized servername
@@ -55,8 +56,14 @@ class SecurePool extends Agent {
       return name === 'sigalgs' && value ? JSON.stringify(value) : textOf(value);
     });
     // A socket that was verified one way must not serve a request that asks for another.
-    const verifiers = [options.secureContext, options.checkServerIdentity].filter((each) => each != null);
-    return [super.getName(options), ...settings, ...verifiers.map((each) => serialNumberOf(Object(each)))].join(':');
+    const verifiers = [options.secureContext, options.checkServerIdentity].filter(
+      (each) => each != null,
+    );
+    return [
+      super.getName(options),
+      ...settings,
+      ...verifiers.map((each) => serialNumberOf(Object(each))),
+    ].join(':');
   }
 }
 

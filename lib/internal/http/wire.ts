@@ -1,9 +1,10 @@
 // What HTTP asks of the stream beneath it, which may be any Duplex, and the short cuts that a
 // native socket allows.
-import { Socket } from '../net/socket.ts';
-import type { SocketResource, StreamHandle } from '../net/handle.ts';
+
 import type { Buffer } from '../buffer/buffer.ts';
 import type { EventEmitter } from '../events/emitter.ts';
+import type { SocketResource, StreamHandle } from '../net/handle.ts';
+import { Socket } from '../net/socket.ts';
 import type { OutgoingMessage } from './outgoing.ts';
 import type { MessageReader } from './reader.ts';
 

@@ -34,7 +34,8 @@ export function factsToObject(facts: CertificateFacts): Certificate {
   certificate.issuer = groupParts(issuer);
   if (access.length > 0) certificate.infoAccess = groupParts(access, true);
   for (const [name, value] of Object.entries<{ length?: number }>(others)) {
-    if (value.length !== 0) certificate[name] = value instanceof Uint8Array ? bufferOver(value) : value;
+    if (value.length !== 0)
+      certificate[name] = value instanceof Uint8Array ? bufferOver(value) : value;
   }
   return certificate;
 }

@@ -24,7 +24,11 @@ export interface TlsConnectOptions extends TlsSocketOptions, ConnectOptions {
 }
 
 /** Becomes `node:tls`. Programs replace these functions, to change every connection at once. */
-export const replaceable = Object.assign(defaults, { checkServerIdentity, createSecureContext, connect });
+export const replaceable = Object.assign(defaults, {
+  checkServerIdentity,
+  createSecureContext,
+  connect,
+});
 
 let warnedOfNoVerification = false;
 
@@ -58,7 +62,8 @@ function judgeServer(socket: TLSSocket, options: TlsConnectOptions): void {
     socket.destroy(codedError(Error, 'ERR_TLS_DH_PARAM_SIZE', message));
     return;
   }
-  const error: (Error & { code?: string }) | undefined = chainError(socket) ?? identityError(socket, options);
+  const error: (Error & { code?: string }) | undefined =
+    chainError(socket) ?? identityError(socket, options);
   socket.authorized = !error;
   if (!error) return;
   socket.authorizationError = error.code || error.message;
@@ -87,7 +92,8 @@ export function connect(...args: unknown[]): TLSSocket {
     judge: () => judgeServer(socket, options),
     announce: () => socket.emit('secureConnect'),
     hangUpError() {
-      const message = 'Client network socket disconnected before secure TLS connection was established';
+      const message =
+        'Client network socket disconnected before secure TLS connection was established';
       return Object.assign(connectionReset(message), { path, host, port, localAddress });
     },
   };

@@ -112,7 +112,8 @@ export function validateTicketKeys(keys: unknown, name: string): asserts keys is
 const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : value ? [value] : []);
 
 function versionsOfMethod(method: string, usual: string[]): string[] {
-  const [, family, minor] = /^(TLS|TLSv1|SSLv2|SSLv3|SSLv23)(?:_([12]))?(?:_client|_server)?_method$/.exec(method) ?? [];
+  const [, family, minor] =
+    /^(TLS|TLSv1|SSLv2|SSLv3|SSLv23)(?:_([12]))?(?:_client|_server)?_method$/.exec(method) ?? [];
   if (family === 'TLSv1') return Array(2).fill(minor ? `TLSv1.${minor}` : 'TLSv1');
   if (family === 'TLS') return ['None', 'TLSv1.3'];
   if (family === 'SSLv23') return [usual[0], 'TLSv1.2'];
@@ -126,7 +127,10 @@ function versionsOf({ minVersion, maxVersion, secureProtocol }: ContextOptions):
     const message = `TLS protocol version ${JSON.stringify(conflicting)} conflicts with secureProtocol ${JSON.stringify(secureProtocol)}`;
     throw codedError(TypeError, 'ERR_TLS_PROTOCOL_VERSION_CONFLICT', message);
   }
-  const range = [minVersion ?? defaults.DEFAULT_MIN_VERSION, maxVersion ?? defaults.DEFAULT_MAX_VERSION];
+  const range = [
+    minVersion ?? defaults.DEFAULT_MIN_VERSION,
+    maxVersion ?? defaults.DEFAULT_MAX_VERSION,
+  ];
   range.forEach((version, index) => {
     if (VERSIONS.includes(version)) return;
     const message = `${inspect(version)} is not a valid ${index === 0 ? 'minimum' : 'maximum'} TLS protocol version`;
@@ -143,7 +147,9 @@ function applyPolicy(context: NativeContext, options: ContextOptions): void {
   if (ciphers != null) validateString(ciphers, 'options.ciphers');
   // OpenSSL keeps the suites of TLS 1.3 apart from the older ones.
   const names = (ciphers || defaults.DEFAULT_CIPHERS).split(':').filter(Boolean);
-  const { modern, older } = Object.groupBy(names, (name) => (/^!?TLS_/.test(name) ? 'modern' : 'older'));
+  const { modern, older } = Object.groupBy(names, (name) =>
+    /^!?TLS_/.test(name) ? 'modern' : 'older',
+  );
   if (!modern && !older) throw invalidArgValue('options.ciphers', ciphers);
   if (modern) configure('Ciphersuites', modern.join(':'));
   if (older) configure('CipherString', older.join(':'));
@@ -171,7 +177,8 @@ function applyDhParameters({ handle }: NativeContext, parameters: unknown): void
     if (bits.reason !== 'dh key too small') return;
     throw codedError(TypeError, 'ERR_INVALID_ARG_VALUE', 'DH parameter is too small');
   }
-  if (bits > 0 && bits < 2048) emitWarning('DH parameter is less than 2048 bits', 'SecurityWarning');
+  if (bits > 0 && bits < 2048)
+    emitWarning('DH parameter is less than 2048 bits', 'SecurityWarning');
 }
 
 function applyCredentials(context: NativeContext, options: ContextOptions): void {
@@ -184,7 +191,11 @@ function applyCredentials(context: NativeContext, options: ContextOptions): void
   for (const archive of listOf(options.pfx) as Locked[]) {
     context.unshareTrust();
     const passphrase = toPassphrase(archive?.passphrase || options.passphrase);
-    const complaint = contexts.usePkcs12(handle, toBytes(archive?.buf ?? archive, 'options.pfx'), passphrase);
+    const complaint = contexts.usePkcs12(
+      handle,
+      toBytes(archive?.buf ?? archive, 'options.pfx'),
+      passphrase,
+    );
     if (complaint?.reason === 'unsupported') {
       throw codedError(Error, 'ERR_CRYPTO_UNSUPPORTED_OPERATION', 'Unsupported PKCS12 PFX data');
     }
@@ -239,6 +250,11 @@ export function createSecureContext(given?: ContextOptions | null): SecureContex
 
 export function getCiphers(): string[] {
   const suites = 'TLS_AES_128_CCM_8_SHA256:TLS_AES_128_CCM_SHA256';
-  const { handle } = createSecureContext({ ciphers: `${defaults.DEFAULT_CIPHERS}:${suites}` }).context;
-  return contexts.ciphers(handle).map((name) => name.toLowerCase()).sort();
+  const { handle } = createSecureContext({
+    ciphers: `${defaults.DEFAULT_CIPHERS}:${suites}`,
+  }).context;
+  return contexts
+    .ciphers(handle)
+    .map((name) => name.toLowerCase())
+    .sort();
 }

@@ -75,7 +75,10 @@ export function answerHello(socket: TLSSocket): void {
     }
     let isDone = false;
     STEPS[index](socket, hello, answer, (error) => {
-      if (isDone) socket.destroy(codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'));
+      if (isDone)
+        socket.destroy(
+          codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'),
+        );
       else if (error) socket.destroy(error);
       isDone = true;
       if (!socket.destroyed) runFrom(index + 1);

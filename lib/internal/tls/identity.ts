@@ -39,12 +39,16 @@ function matchesPattern(host: string, pattern: string): boolean {
 }
 
 function canonicalAddress(address: string): string {
-  return (isIP(address) === 6 && URL.parse(`http://[${address}]`)?.hostname.slice(1, -1)) || address;
+  return (
+    (isIP(address) === 6 && URL.parse(`http://[${address}]`)?.hostname.slice(1, -1)) || address
+  );
 }
 
 function findMismatch(host: string, { subject, subjectaltname = '' }: Certificate) {
   if (isIP(host)) {
-    const addresses = alternativesOf(subjectaltname, 'IP Address').filter(isIP).map(canonicalAddress);
+    const addresses = alternativesOf(subjectaltname, 'IP Address')
+      .filter(isIP)
+      .map(canonicalAddress);
     if (addresses.includes(canonicalAddress(host))) return undefined;
     return `IP: ${host} is not in the cert's list: ${addresses.join(', ')}`;
   }
@@ -64,5 +68,9 @@ export function checkServerIdentity(hostname: unknown, cert: Certificate): Error
   const reason = findMismatch(host, cert);
   if (reason === undefined) return undefined;
   const message = `Hostname/IP does not match certificate's altnames: ${reason}`;
-  return Object.assign(codedError(Error, 'ERR_TLS_CERT_ALTNAME_INVALID', message), { reason, host, cert });
+  return Object.assign(codedError(Error, 'ERR_TLS_CERT_ALTNAME_INVALID', message), {
+    reason,
+    host,
+    cert,
+  });
 }

@@ -39,7 +39,15 @@ export interface Hello {
 }
 
 /** src/protocol/tls_session.h has the same list. */
-export const Notice = { hello: 0, established: 1, failed: 2, session: 3, keyLog: 4, ocsp: 5, hungUp: 6 };
+export const Notice = {
+  hello: 0,
+  established: 1,
+  failed: 2,
+  session: 3,
+  keyLog: 4,
+  ocsp: 5,
+  hungUp: 6,
+};
 
 export const sessions = binding<{
   create(

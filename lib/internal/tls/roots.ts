@@ -45,14 +45,17 @@ export function systemRoots(): readonly string[] {
       const names = (fs().readdirSync(folder) as string[]).filter((name) => HASHED_NAME.test(name));
       return names.map((name) => `${folder}/${name}`);
     });
-  system = Object.freeze([...new Set([...files, process.env.SSL_CERT_FILE].flatMap(readCertificates))]);
+  system = Object.freeze([
+    ...new Set([...files, process.env.SSL_CERT_FILE].flatMap(readCertificates)),
+  ]);
   return system;
 }
 
 /** Gives `context` a set of the default roots that it may add to. */
 export function trustDefaultRoots(context: ContextHandle): void {
   if (!chosen) contexts.trustDirectory(context, systemFolder());
-  const listed = chosen ?? new Set([...readCertificates(process.env.SSL_CERT_FILE), ...extraRoots()]);
+  const listed =
+    chosen ?? new Set([...readCertificates(process.env.SSL_CERT_FILE), ...extraRoots()]);
   for (const certificate of listed) contexts.trust(context, Buffer.from(certificate), false);
 }
 

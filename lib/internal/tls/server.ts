@@ -10,12 +10,19 @@ import { callable } from '../net/callable.ts';
 import { Server as NetServer, type ServerOptions } from '../net/server.ts';
 import { validateFunction, validateNumber, validateObject } from '../validate.ts';
 import { encodeProtocols } from './alpn.ts';
-import { type ContextOptions, createSecureContext, SecureContext, validateTicketKeys } from './context.ts';
+import {
+  type ContextOptions,
+  createSecureContext,
+  SecureContext,
+  validateTicketKeys,
+} from './context.ts';
 import { contexts, orThrow } from './native.ts';
 import { chainError, TLSSocket } from './socket.ts';
 import { TLS, type TlsSocketOptions } from './state.ts';
 
-export interface TlsServerOptions extends ServerOptions, Omit<TlsSocketOptions, keyof ServerOptions> {
+export interface TlsServerOptions
+  extends ServerOptions,
+    Omit<TlsSocketOptions, keyof ServerOptions> {
   handshakeTimeout?: number;
 }
 
@@ -47,7 +54,9 @@ class SecureServer extends NetServer {
       // OpenSSL resumes no session that has a client's certificate unless this is set.
       sessionIdContext: sessionIdContext || 'bucle',
     });
-    settings.ticketKeys = ticketKeys ? Buffer.from(bufferOver(ticketKeys as Uint8Array)) : undefined;
+    settings.ticketKeys = ticketKeys
+      ? Buffer.from(bufferOver(ticketKeys as Uint8Array))
+      : undefined;
   }
 
   addContext(servername: string, given: ContextOptions | SecureContext): void {
@@ -77,7 +86,11 @@ class SecureServer extends NetServer {
   }
 
   override [captureRejectionSymbol](error: unknown, event: string | symbol, socket: unknown): void {
-    super[captureRejectionSymbol](error, event === 'secureConnection' ? 'connection' : event, socket);
+    super[captureRejectionSymbol](
+      error,
+      event === 'secureConnection' ? 'connection' : event,
+      socket,
+    );
   }
 }
 
@@ -130,7 +143,11 @@ function secureConnection(this: SecureServer, plain: Wire): void {
   };
 }
 
-function initialize(this: SecureServer, first?: TlsServerOptions | Callback | null, second?: Callback) {
+function initialize(
+  this: SecureServer,
+  first?: TlsServerOptions | Callback | null,
+  second?: Callback,
+) {
   const listener = typeof first === 'function' ? first : second;
   const options = typeof first === 'function' ? {} : (first ?? {});
   if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);

@@ -174,7 +174,13 @@ function keepSession(socket: SecureSocket, saved: Buffer, id: Uint8Array): void 
   else socket.emit('session', saved);
 }
 
-function hear(this: SecureSocket, notice: number, status: number, data?: Uint8Array, id?: Uint8Array) {
+function hear(
+  this: SecureSocket,
+  notice: number,
+  status: number,
+  data?: Uint8Array,
+  id?: Uint8Array,
+) {
   const { session, server, referee } = this[TLS];
   switch (notice) {
     case Notice.hello:
@@ -267,11 +273,13 @@ function createSession(options: TlsSocketOptions): SessionHandle {
   if (isServer && SNICallback) validateFunction(SNICallback, 'options.SNICallback');
   if (isServer && ALPNCallback) validateFunction(ALPNCallback, 'options.ALPNCallback');
   const context = nativeContextOf(options.secureContext ?? createSecureContext(options));
-  if (!context) throw codedError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
+  if (!context)
+    throw codedError(TypeError, 'ERR_TLS_INVALID_CONTEXT', 'context must be a SecureContext');
   if (!isServer || requestCert) context.prepareToVerify();
   const isHeard = (name: string) => Boolean(server?.listenerCount(name));
   const decidesAtHello =
-    Boolean(SNICallback || ALPNCallback) || ['resumeSession', 'newSession', 'OCSPRequest'].some(isHeard);
+    Boolean(SNICallback || ALPNCallback) ||
+    ['resumeSession', 'newSession', 'OCSPRequest'].some(isHeard);
   const session = sessions.create(
     context.handle,
     Boolean(isServer),
@@ -291,9 +299,11 @@ function watchForKeyLog(this: SecureSocket, name: unknown): void {
 
 function initialize(this: SecureSocket, beneath?: Wire | null, given?: TlsSocketOptions): void {
   const options = { ...given };
-  if (beneath && typeof beneath.on !== 'function') throw invalidArgType('socket', 'Duplex', beneath);
+  if (beneath && typeof beneath.on !== 'function')
+    throw invalidArgType('socket', 'Duplex', beneath);
   const session = createSession(options);
-  const { highWaterMark, signal, onread, blockList, noDelay, keepAlive, keepAliveInitialDelay } = options;
+  const { highWaterMark, signal, onread, blockList, noDelay, keepAlive, keepAliveInitialDelay } =
+    options;
   const allowHalfOpen = beneath ? Reflect.get(beneath, 'allowHalfOpen') : options.allowHalfOpen;
   const tuning = { noDelay, keepAlive, keepAliveInitialDelay };
   Socket.call(this, { allowHalfOpen, highWaterMark, signal, onread, blockList, ...tuning });
