@@ -14,6 +14,8 @@ export function codedError(
   const name = `${error.name} [${code}]`;
   Object.defineProperty(error, 'name', { value: name, configurable: true });
   Error.captureStackTrace(error, codedError);
+  // The engine reads the name only when the stack is first asked for.
+  void error.stack;
   delete (error as Partial<Error>).name;
   Object.defineProperty(error, 'toString', {
     value: () => `${name}: ${error.message}`,

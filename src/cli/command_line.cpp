@@ -56,11 +56,14 @@ std::string fault_in(const Option& option, const std::string& value) {
   };
   if (option.name == "--host") return one_of({"node", "browser", "electron"});
   if (option.name == "--clock") return one_of({"real", "virtual"});
+  if (option.name == "--input-type") {
+    return one_of({"commonjs", "module", "commonjs-typescript", "module-typescript"});
+  }
   if (option.name == "--unhandled-rejections") {
     return one_of({"throw", "strict", "warn", "warn-with-error-code", "none"});
   }
   if (option.value == "TIME" && !loop::parse_duration(value)) return "a time such as 250ms or 3s";
-  constexpr std::string_view kCounts[] = {"N", "KB", "MB", "BYTES", "MICROSECONDS"};
+  constexpr std::string_view kCounts[] = {"N", "KB", "MB", "BYTES", "MS", "MICROSECONDS"};
   if (std::ranges::contains(kCounts, option.value)) {
     std::int32_t count = -1;
     const char* end = value.data() + value.size();
@@ -152,6 +155,7 @@ std::expected<CommandLine, std::string> parse_command_line(Words argv,
       words = words.subspan(1);
       break;
     }
+    if (words[0] == "--test" && line.command == "run") line.command = "test";
     if (is_option(words[0])) {
       if (const auto read = read_option(words, line, false); !read) return Failure{read.error()};
       continue;
@@ -166,6 +170,7 @@ std::expected<CommandLine, std::string> parse_command_line(Words argv,
     words = words.subspan(1);
   }
   args.append_range(words);
+  line.launch.options.emplace_back("command", line.command);
   if (const auto limit = line.launch.option("--for")) {
     line.launch.limit = *loop::parse_duration(*limit);
   }

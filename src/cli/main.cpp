@@ -53,10 +53,20 @@ int run_watched(const CommandLine& line, std::vector<engine::Tool*> tools) {
   return run_host(session);
 }
 
+// The runner only starts a process for each file. The clock and the limit are for those.
+int run_tests(const CommandLine& line) {
+  static engine::Launch launch = line.launch;
+  launch.limit = loop::kNever;
+  static engine::Session session{launch, *new io::SystemWorld, {}};
+  engine::start_engine({});
+  return run_host(session);
+}
+
 int run_command(const CommandLine& line) {
   const engine::Launch& launch = line.launch;
   if (launch.option("--help")) return print(help_for(line.command));
   if (launch.option("--version")) return print("v" + std::string{node::kNodeVersion} + "\n");
+  if (line.command == "test") return run_tests(line);
   if (line.command == "run") return run_watched(line, {});
 
   const bool has_program = !launch.args.empty() || launch.option("--eval");

@@ -31,6 +31,18 @@ constexpr Option kOptions[] = {
     {kBucle, "--latency", "", "TIME", "explore test", "how long an operation may be held back (100ms)"},
     {kBucle, "--allow-outside", "", "", "explore test replay trace", "permit writes and connections outside the run"},
 
+    {kBucle, "--test", "", "", "test", ""},
+    {kNode, "--test-name-pattern", "", "REGEXP", "", "run only the tests with such a name"},
+    {kNode, "--test-skip-pattern", "", "REGEXP", "", "leave out the tests with such a name"},
+    {kNode, "--test-only", "", "", "", "run only the tests marked only"},
+    {kNode, "--test-reporter", "", "NAME", "", "spec, tap, junit, dot or a module (spec)"},
+    {kNode, "--test-reporter-destination", "", "FILE", "", "one for each reporter (stdout)"},
+    {kNode, "--test-timeout", "", "MS", "", "fail a test that takes longer"},
+    {kNode, "--test-force-exit", "", "", "", ""},
+    {kNode, "--test-update-snapshots", "", "", "", ""},
+    {kBucle, "--test-concurrency", "", "N", "test", "files at a time (one for each core)"},
+    {kBucle, "--test-shard", "", "I/N", "test", "run part I of the files, divided into N"},
+
     {kNode, "--eval", "-e", "CODE", "", "run this code"},
     {kNode, "--print", "-p", "CODE", "", "run this code and print its value"},
     {kNode, "--require", "-r", "MODULE", "", "load a CommonJS module first"},

@@ -164,6 +164,11 @@ export function clearInterval(handle: unknown): void {
 }
 
 /** Whether the running timer counts among the things that hold the loop. */
+/** Unreferenced timers count too. */
+export function hasPendingTimers(): boolean {
+  return bySlot.some(Boolean);
+}
+
 export function runningTimerIsReferenced(): boolean {
   return running?._slot === RUNNING && running._referenced;
 }

@@ -58,7 +58,10 @@ export function runSource(source: string, name: string, print = false): void {
 export function runEntry(): void {
   const [file = '-'] = launch().args;
   const code = option('--eval') ?? (option('--print') || undefined);
-  if (code !== undefined) runSource(code, '[eval]', hasOption('--print'));
+  if (option('command') === 'test') {
+    handleImports(importDynamically);
+    load<typeof import('../test/runner.ts')>('../test/runner.ts').runTestCommand();
+  } else if (code !== undefined) runSource(code, '[eval]', hasOption('--print'));
   else if (file === '-') runSource(readStandardInput(), '[stdin]', hasOption('--print'));
   else {
     process.argv[1] = resolve(file);

@@ -116,7 +116,7 @@ export const currentFolderUrl = (): string => urlOfPath(resolve('x').slice(0, -1
 // Node's `import()` of a small file evaluates in the sixth microtask and settles in the twelfth.
 // Taking as long keeps it in the same place among a program's own short promise chains.
 const MICROTASKS_BEFORE = 5;
-const MICROTASKS_AFTER = 3;
+const MICROTASKS_AFTER = 4;
 
 /** What `import()` does in code whose name is `referrer`. */
 export async function importModule(
