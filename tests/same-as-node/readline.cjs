@@ -6,7 +6,8 @@ process.env.TERM = 'xterm';
 const KEYS = [
   ...['one two', ' three', '\x1b[D', '\x1b[D', '\x7f', '\x17', '\x01', '\x1bf', '\x0b', '\x19'],
   ...['\r', '\n', 'ap', '\t', '\t', '\t', '\x15', '\x1b[A', '\x1b[B', '漢字😀', '\x02', '\x04'],
-  ...['a line that is longer than a row', '\x1b[H', '\x1b[3~', '\x1bd', '\x05', '\x1f', '\x0c'],
+  ...'a line that is longer than a row',
+  ...['\x1b[H', '\x1b[3~', '\x1bd', '\x05', '\x1f', '\x0c'],
   ...[
     '\x1b[1;5D',
     '\x1bOP',

@@ -56,10 +56,13 @@ export function shiftCursor(view: Interface, distance: number): void {
 
 export function insert(view: Interface, text: string): void {
   const { line, cursor } = view;
-  const before = view.getCursorPos();
-  view.line = line.slice(0, cursor) + text + line.slice(cursor);
+  const isAtEnd = cursor === line.length;
+  // Measuring the line after each character of a paste would take quadratic time.
+  const isMeasured = isAtEnd && view.isCompletionEnabled;
+  if (isMeasured) view.prevRows = view.getCursorPos().rows;
+  view.line = isAtEnd ? line + text : line.slice(0, cursor) + text + line.slice(cursor);
   view.cursor += text.length;
-  if (cursor < line.length || view.getCursorPos().rows > before.rows) view._refreshLine();
+  if (!isAtEnd || (isMeasured && view.getCursorPos().rows > view.prevRows)) view._refreshLine();
   else view._writeToOutput(text);
 }
 

@@ -313,7 +313,7 @@ function finish(state: WritableState): void {
   const { stream } = state;
   state.pendingcb--;
   state.flags |= FINISHED;
-  callEndCallbacks(state, state.errored);
+  callEndCallbacks(state, null);
   stream.emit('finish');
   if ((state.flags & AUTO_DESTROY) === 0) return;
   const other = stream._readableState;
