@@ -61,7 +61,6 @@ const emptyTable = () => ({ __proto__: null }) as unknown as ListenerTable;
 const unwrap = (listener: Listener) => listener.listener ?? listener;
 
 let defaultMaxListeners = 10;
-let capturesByDefault = false;
 /** How many `emit` calls are walking an array. While any is, arrays change only at their end. */
 let walks = 0;
 
@@ -76,7 +75,7 @@ function init(this: EventEmitter, options?: EmitterOptions): void {
 }
 
 function captures(options: EmitterOptions | undefined): boolean {
-  if (!options?.captureRejections) return capturesByDefault;
+  if (!options?.captureRejections) return EventEmitter.prototype[CAPTURES];
   validateBoolean(options.captureRejections, 'options.captureRejections');
   return true;
 }
@@ -321,6 +320,7 @@ const methods: Partial<EventEmitter> & ThisType<EventEmitter> = {
   },
 };
 Object.assign(EventEmitter.prototype, methods);
+Object.defineProperty(EventEmitter.prototype, CAPTURES, { value: false, writable: true });
 
 const statics = Object.assign(EventEmitter, {
   EventEmitter,
@@ -333,10 +333,10 @@ const statics = Object.assign(EventEmitter, {
 Object.defineProperties(EventEmitter, {
   captureRejections: {
     enumerable: true,
-    get: () => capturesByDefault,
+    get: () => EventEmitter.prototype[CAPTURES],
     set(value: unknown) {
       validateBoolean(value, 'EventEmitter.captureRejections');
-      capturesByDefault = value;
+      EventEmitter.prototype[CAPTURES] = value;
     },
   },
   defaultMaxListeners: {

@@ -57,7 +57,8 @@ export function bridge({ input, output, last = input }: Ends) {
   }
 
   stream._destroy = (given, callback) => {
-    const error = given ?? (isOver ? null : new AbortError());
+    const isComplete = stream._readableState.endEmitted && stream.writableFinished;
+    const error = given ?? (isOver || isComplete ? null : new AbortError());
     drain.callback = finish.callback = undefined;
     if (isOver) callback(error);
     else close.callback = (outcome) => callback(outcome ?? error);

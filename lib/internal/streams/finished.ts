@@ -126,17 +126,15 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
   if (options.error !== false) listen(stream, 'error', settle);
   listen(stream, 'close', onClose);
 
-  // It may all have happened already.
-  if (writing?.errorEmitted || reading?.errorEmitted) {
-    if (!awaitsClose) nextTick(conclude, failure());
-  } else if (!readable && (!awaitsClose || isReadable(stream))) {
-    if ((finished || isWritable(stream) === false) && !writing?.pendingcb)
-      nextTick(conclude, failure());
-  } else if (!writable && (!awaitsClose || isWritable(stream))) {
-    if (ended || isReadable(stream) === false) nextTick(conclude, failure());
-  } else if (reading && stream.req && stream.aborted) {
-    nextTick(conclude, failure());
+  function isOverAlready(): unknown {
+    if (writing?.errorEmitted || reading?.errorEmitted) return !awaitsClose;
+    const isWritten = (finished || isWritable(stream) === false) && !writing?.pendingcb;
+    if (!readable && isWritten && (!awaitsClose || isReadable(stream))) return true;
+    const isRead = ended || isReadable(stream) === false;
+    if (!writable && isRead && (!awaitsClose || isWritable(stream))) return true;
+    return reading && stream.req && stream.aborted;
   }
+  if (isOverAlready()) nextTick(conclude, failure());
   return unwatch;
 }
 

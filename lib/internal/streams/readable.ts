@@ -272,5 +272,6 @@ for (const name of OPERATORS.split(' ')) {
       return operators().operators[name].apply(this, args);
     },
   };
+  Object.defineProperty(value, 'length', { value: name === 'toArray' ? 0 : 1 });
   Object.defineProperty(Readable.prototype, name, { value, writable: true, configurable: true });
 }

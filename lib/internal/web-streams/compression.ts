@@ -1,5 +1,4 @@
 // `CompressionStream` and `DecompressionStream`.
-import zlib from '../../node/zlib.ts';
 import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { finished } from '../streams/finished.ts';
 import { defineInterface } from '../web-interface.ts';
@@ -64,6 +63,7 @@ function open(format: unknown, direction: 0 | 1) {
   const name = FORMATS.get(`${format}`)?.[direction];
   if (!name)
     throw invalidArgValue('format', format, 'is not a valid enum value of type CompressionFormat');
+  const zlib = load<typeof import('../../node/zlib.ts')>('../../node/zlib.ts').default;
   const stream = new (zlib[name] as ZlibClass)({ rejectGarbageAfterEnd: true });
   const { destroy } = stream;
   stream.destroy = (error) => destroy.call(stream, toWebError(error as Error));

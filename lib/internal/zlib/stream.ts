@@ -153,8 +153,8 @@ const members: Members<ZlibStream> = {
     callback(error);
   },
 
-  flush(kind, callback) {
-    if (typeof kind === 'function') return this.flush(undefined, kind);
+  flush(first, second) {
+    const [kind, callback] = typeof first === 'function' ? [undefined, first] : [first, second];
     const { full, highest } = flushesOf(this[SETTINGS].mode);
     const mark = FLUSH_MARKS[numberIn(kind, 'kind', 0, highest, full)];
     if (!this.writableEnded) this.write(mark, '', callback);

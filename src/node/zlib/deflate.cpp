@@ -14,6 +14,8 @@ namespace {
 enum Key : std::uint8_t { kLevel, kWindowBits, kMemLevel, kStrategy, kKeyCount };
 
 constexpr std::uint8_t kGzipFirstByte = 0x1f;
+// The sizes of stored blocks depend on the room for output, and this is the room that Node gives.
+constexpr std::size_t kOutputStep = std::size_t{16} * 1024;
 constexpr int kGzipWrapping = 16;
 constexpr int kEitherWrapping = 32;
 
@@ -41,7 +43,7 @@ class DeflateCodec final : public Codec {
     int result = Z_OK;
     do {
       result = advance(input, output, flush);
-    } while (!input.empty() && !output.empty() && (result == Z_OK || begins_member(result, input)));
+    } while (!output.empty() && (result == Z_OK ? !input.empty() || stream_.avail_out == 0 : begins_member(result, input)));
 
     if (result == Z_NEED_DICT) {
       return fault(result, settings_.dictionary.empty() ? "Missing dictionary" : "Bad dictionary");
@@ -94,12 +96,12 @@ class DeflateCodec final : public Codec {
   // Zeros after a gzip member are padding; anything else is the next member.
   bool begins_member(int result, Input input) {
     return result == Z_STREAM_END && is_gzip_.value_or(false) && !settings_.single_frame &&
-           input[0] != 0 && inflateReset(&stream_) == Z_OK;
+           !input.empty() && input[0] != 0 && inflateReset(&stream_) == Z_OK;
   }
 
   int advance(Input& input, Output& output, int flush) {
     stream_.next_out = output.data();
-    stream_.avail_out = clamped(output.size());
+    stream_.avail_out = clamped(compresses_ ? std::min(output.size(), kOutputStep) : output.size());
     if (compresses_ && tuning_) {
       stream_.avail_in = 0;
       if (deflateParams(&stream_, tuning_->level, tuning_->strategy) != Z_BUF_ERROR) tuning_ = {};
