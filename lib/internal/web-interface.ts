@@ -1,4 +1,5 @@
 // Gives a class the outward shape of a web platform interface.
+import { invalidThis } from './errors.ts';
 import { inspect, inspectCustom } from './inspect.ts';
 
 type Class = { name: string; prototype: object };
@@ -14,17 +15,22 @@ export function defineInterface(Class: Class, shown?: readonly string[]): void {
     if (name !== 'constructor') Object.defineProperty(prototype, name, { enumerable: true });
   }
   Object.defineProperty(prototype, Symbol.toStringTag, { value: Class.name, configurable: true });
-  if (shown) showProperties(Class, shown);
+  if (!shown) return;
+  showProperties(Class, (self) => Object.fromEntries(shown.map((key) => [key, self[key]])));
 }
 
-export function showProperties({ prototype }: Class, shown: readonly string[]): void {
+export function showProperties(
+  { prototype }: Class,
+  describe: (self: Record<string, unknown>) => object,
+): void {
   Object.defineProperty(prototype, inspectCustom, {
     configurable: true,
     writable: true,
     value(this: Record<string, unknown>, depth: number, options: InspectOptions) {
+      if (this == null) throw invalidThis(prototype.constructor.name);
       const { name } = this.constructor;
       if (depth < 0) return `[${name}]`;
-      const values = Object.fromEntries(shown.map((key) => [key, this[key]]));
+      const values = describe(this);
       const deeper = options?.depth == null ? null : options.depth - 1;
       return `${name} ${inspect(values, { ...options, depth: deeper })}`;
     },

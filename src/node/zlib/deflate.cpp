@@ -43,7 +43,8 @@ class DeflateCodec final : public Codec {
     int result = Z_OK;
     do {
       result = advance(input, output, flush);
-    } while (!output.empty() && (result == Z_OK ? !input.empty() || stream_.avail_out == 0 : begins_member(result, input)));
+    } while (!output.empty() && (result == Z_OK ? !input.empty() || stream_.avail_out == 0
+                                                : begins_member(result, input)));
 
     if (result == Z_NEED_DICT) {
       return fault(result, settings_.dictionary.empty() ? "Missing dictionary" : "Bad dictionary");
