@@ -27,11 +27,11 @@ class PromisedRead implements ReadRequest {
   }
 
   onChunk(value: Chunk): void {
-    this.#reply.resolve({ value, done: false });
+    this.#reply.resolve({ done: false, value });
   }
 
   onClose(value?: ArrayBufferView): void {
-    this.#reply.resolve({ value, done: true });
+    this.#reply.resolve({ done: true, value });
   }
 
   onError(error: unknown): void {
@@ -75,7 +75,7 @@ export class ReadableStreamDefaultReader {
     const { source, isHeld } = this.#hold;
     if (!isHeld) return detached();
     const value = source.takeReady();
-    if (value !== NOT_READY) return Promise.resolve({ value, done: false });
+    if (value !== NOT_READY) return Promise.resolve({ done: false, value });
     const read = new PromisedRead();
     source.await(read);
     return read.promise;
@@ -165,7 +165,7 @@ export class ChunkIterator {
       const cancelled = this.#cancels && this.#hold.isHeld && this.#hold.cancel(value);
       this.#hold.release();
       await cancelled;
-      return { value, done: true };
+      return { done: true, value };
     };
     return this.#pending ? this.#inTurn(leave) : this.#track(leave());
   }
@@ -185,9 +185,9 @@ export class ChunkIterator {
 
   #next(): Promise<Result> {
     const hold = this.#hold;
-    if (!hold.isHeld) return Promise.resolve({ value: undefined, done: true });
+    if (!hold.isHeld) return Promise.resolve({ done: true, value: undefined });
     const value = hold.source.takeReady();
-    if (value !== NOT_READY) return Promise.resolve({ value, done: false });
+    if (value !== NOT_READY) return Promise.resolve({ done: false, value });
     const promise = new Promise<Result>(this.#expect);
     this.#pending ??= promise;
     this.#awaited = promise;
@@ -213,11 +213,11 @@ export class ChunkIterator {
   #request: ReadRequest = {
     onChunk: (value) => {
       this.#answered(false);
-      this.#resolve({ value, done: false });
+      this.#resolve({ done: false, value });
     },
     onClose: () => {
       this.#answered(true);
-      this.#resolve({ value: undefined, done: true });
+      this.#resolve({ done: true, value: undefined });
     },
     onError: (error) => {
       this.#answered(true);
