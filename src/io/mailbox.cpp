@@ -2,10 +2,12 @@
 
 #include <utility>
 
+#include "io/spinner.h"
+
 namespace bucle::io {
 
 bool Mailbox::send(loop::Action letter) {
-  std::unique_lock lock{mutex_};
+  std::unique_lock lock = acquire(mutex_);
   if (closed_) return false;
   letters_.push_back(std::move(letter));
   has_letters_.store(true, std::memory_order_release);
@@ -21,7 +23,7 @@ bool Mailbox::send(loop::Action letter) {
 bool Mailbox::open_letters() {
   if (!has_letters()) return false;
   {
-    const std::scoped_lock lock{mutex_};
+    const std::unique_lock lock = acquire(mutex_);
     opening_.swap(letters_);
     has_letters_.store(false, std::memory_order_relaxed);
   }

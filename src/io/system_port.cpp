@@ -8,6 +8,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "io/spinner.h"
 #include "io/thread_pool.h"
 #include "io/traffic.h"
 
@@ -73,7 +74,11 @@ bool SystemPort::has_descriptors() const { return poller_ && uv_loop_alive(&poll
 
 bool SystemPort::poll(loop::Duration timeout) {
   const std::uint64_t before = loop_->posted();
-  const bool may_sleep = timeout > loop::Duration::zero();
+  bool may_sleep = timeout > loop::Duration::zero();
+  if (may_sleep && !jobs_.empty()) {
+    static constinit thread_local Spinner spinner;
+    may_sleep = !spinner.spin_until([this] { return mailbox_->has_letters(); });
+  }
   // With no descriptor open, a turn of the loop makes no system call.
   if (!has_descriptors()) {
     if (may_sleep) mailbox_->wait(timeout);

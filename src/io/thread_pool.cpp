@@ -1,10 +1,17 @@
 #include "io/thread_pool.h"
 
+#include <uv.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <thread>
 
 namespace bucle::io {
+namespace {
+
+constexpr std::chrono::microseconds kPatience{500};
+
+}  // namespace
 
 ThreadPool& ThreadPool::shared() {
   static auto* const pool = new ThreadPool;
@@ -16,16 +23,12 @@ std::size_t ThreadPool::configured_size() {
   return setting == nullptr ? 4 : std::clamp(std::strtoul(setting, nullptr, 10), 1UL, 1024UL);
 }
 
+ThreadPool::ThreadPool() : cores_{uv_available_parallelism()} {}
+
 void ThreadPool::run(const void* owner, loop::Action task) {
-  std::unique_lock lock{mutex_};
-  tasks_.push_back({owner, std::move(task)});
-  if (tasks_.size() > idle_ && threads_ < size_) {
-    ++threads_;
-    std::thread{[this] { serve(); }}.detach();
-  }
-  if (idle_ == 0) return;
-  lock.unlock();
-  queued_.notify_one();
+  Lock lock = acquire(mutex_);
+  tasks_.push_back({owner, std::move(task), submitted_++});
+  call_help_and_unlock(lock);
 }
 
 std::size_t ThreadPool::cancel(const void* owner) {
@@ -33,18 +36,62 @@ std::size_t ThreadPool::cancel(const void* owner) {
   return std::erase_if(tasks_, [owner](const Task& task) { return task.owner == owner; });
 }
 
-void ThreadPool::serve() {
-  std::unique_lock lock{mutex_};
+void ThreadPool::call_help_and_unlock(Lock& lock) {
+  const bool covered = call_pending_ || has_spinner_ || (has_lookout_ && busy_ >= cores_);
+  if (tasks_.empty() || covered || busy_ == size_) return lock.unlock();
+  call_pending_ = true;
+  const bool all_taken = threads_ == busy_;
+  if (all_taken) ++threads_;
+  lock.unlock();
+  if (all_taken) {
+    std::thread{[this] { serve(); }}.detach();
+  } else {
+    called_.notify_one();
+  }
+}
+
+// True if a task has waited all the while.
+bool ThreadPool::look_out(Lock& lock) {
+  has_lookout_ = true;
+  const std::uint64_t submitted_before = submitted_;
+  const bool called = called_.wait_for(lock, kPatience, [this] { return call_pending_; });
+  has_lookout_ = false;
+  return !called && !tasks_.empty() && tasks_.front().number < submitted_before;
+}
+
+void ThreadPool::await_task(Lock& lock) {
+  if (tasks_.empty() && !has_spinner_) {
+    has_spinner_ = true;
+    const std::uint64_t seen = submitted_;
+    lock.unlock();
+    spinner_.spin_until([&] { return submitted_.load(std::memory_order_relaxed) != seen; });
+    lock = acquire(mutex_);
+    has_spinner_ = false;
+  }
   for (;;) {
-    ++idle_;
-    queued_.wait(lock, [this] { return !tasks_.empty(); });
-    --idle_;
+    call_pending_ = false;
+    if (!tasks_.empty() && busy_ < cores_) return;
+    if (tasks_.empty() || has_lookout_) {
+      called_.wait(lock, [this] { return call_pending_; });
+    } else if (look_out(lock)) {
+      return;
+    }
+  }
+}
+
+void ThreadPool::serve() {
+  Lock lock{mutex_};
+  await_task(lock);
+  for (;;) {
     loop::Action task = std::move(tasks_.front().run);
     tasks_.pop_front();
-    lock.unlock();
+    ++busy_;
+    call_help_and_unlock(lock);
     task();
     task = nullptr;
-    lock.lock();
+    lock = acquire(mutex_);
+    --busy_;
+    if (tasks_.empty()) await_task(lock);
   }
 }
 

@@ -1,14 +1,21 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
 
+#include "io/spinner.h"
 #include "loop/completion.h"
 
 namespace bucle::io {
 
 // The process's threads for blocking work, shared by all of its loops. Tasks start in order.
+//
+// Waking a thread costs more than a short task, so only one idle thread at a time is called to the
+// queue, and it calls the next if it leaves tasks behind. Once each core has a busy thread, another
+// would only compete with them, unless they are blocked. A lookout then takes any task that has
+// been kept waiting.
 class ThreadPool {
  public:
   // Never destroyed: a thread may still be blocked in a task when the process ends.
@@ -22,18 +29,31 @@ class ThreadPool {
   std::size_t cancel(const void* owner);
 
  private:
+  using Lock = std::unique_lock<std::mutex>;
   struct Task {
     const void* owner;
     loop::Action run;
+    std::uint64_t number;
   };
+
+  ThreadPool();
   void serve();
+  void await_task(Lock& lock);
+  bool look_out(Lock& lock);
+  void call_help_and_unlock(Lock& lock);
 
   const std::size_t size_ = configured_size();
+  const std::size_t cores_;
   std::mutex mutex_;
-  std::condition_variable queued_;
+  std::condition_variable called_;
   std::deque<Task> tasks_;
+  std::atomic<std::uint64_t> submitted_ = 0;
   std::size_t threads_ = 0;
-  std::size_t idle_ = 0;
+  std::size_t busy_ = 0;
+  bool call_pending_ = false;
+  bool has_spinner_ = false;
+  bool has_lookout_ = false;
+  Spinner spinner_;
 };
 
 }  // namespace bucle::io

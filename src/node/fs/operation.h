@@ -81,7 +81,7 @@ class Operation<Function, kLabel, Result (*)(Parameters...)> final : public Work
     auto work = std::make_unique<Operation>();
     work->args_ = {std::move(args)...};
     declare_changes(realm.port(), work->args_);
-    return perform(realm, std::move(work), std::move(done));
+    return Work::perform(realm, std::move(work), std::move(done));
   }
 
   bool step() override {

@@ -4,8 +4,10 @@
 
 #include <array>
 #include <atomic>
+#include <bit>
 
 #include "engine/byte_block.h"
+#include "node/bytes/validity.h"
 #include "node/fs/operation.h"
 
 namespace bucle::node::fs {
@@ -17,15 +19,39 @@ constexpr std::size_t kFirstGuess = 64 * 1024;
 // Reads are no larger, so that an abort takes effect soon.
 constexpr std::size_t kMaxRead = 8 << 20;
 
+// Text is copied into a string, so the memory that small files are read into can be used again.
+// That saves allocating it on one thread and freeing it on another, which is slow.
+class SpareBlocks {
+ public:
+  engine::ByteBlock take() {
+    engine::ByteBlock block;
+    if (blocks_.empty()) return block;
+    block = std::move(blocks_.back());
+    blocks_.pop_back();
+    return block;
+  }
+
+  void keep(engine::ByteBlock block) {
+    if (blocks_.size() < 64 && block.bytes().size() <= kFirstGuess)
+      blocks_.push_back(std::move(block));
+  }
+
+ private:
+  std::vector<engine::ByteBlock> blocks_;
+};
+
 class FileRead final : public Work {
  public:
-  FileRead(std::optional<Path> path, int flags_or_fd, bool as_text, std::optional<HeldBytes> abort)
+  FileRead(engine::Realm& realm, std::optional<Path> path, int flags_or_fd, bool as_text,
+           std::optional<HeldBytes> abort)
       : path_{std::move(path)},
         abort_{std::move(abort)},
         flags_{flags_or_fd},
         fd_{path_ ? -1 : flags_or_fd},
         next_{path_ ? kOpen : kStat},
-        as_text_{as_text} {}
+        as_text_{as_text} {
+    if (as_text) block_ = realm.state<SpareBlocks>().take();
+  }
 
   ~FileRead() override {
     if (path_ && fd_ >= 0) ::close(fd_);
@@ -55,7 +81,9 @@ class FileRead final : public Work {
       return make_array(realm, error_, kLabels[failed_].substr(3), std::max(size_, filled_));
     }
     if (as_text_) {
-      const auto text = utf8_to_string(realm.isolate(), block_.bytes().first(filled_));
+      const auto text = (is_ascii_ ? latin1_to_string : utf8_to_string)(
+          realm.isolate(), block_.bytes().first(filled_));
+      realm.state<SpareBlocks>().keep(std::move(block_));
       return text ? *text : make_error(realm.isolate(), text.error());
     }
     if (filled_ != block_.bytes().size() && !block_.resize(filled_)) {
@@ -89,14 +117,15 @@ class FileRead final : public Work {
 
   int read() {
     if (filled_ > kMaxFileSize) return UV_EFBIG;
-    if (filled_ == block_.bytes().size() &&
-        !block_.resize(size_ > 0 ? size_ : std::max(kFirstGuess, 2 * filled_))) {
-      return UV_ENOMEM;
-    }
-    const engine::Bytes room = block_.bytes().subspan(filled_);
+    const std::size_t wanted =
+        size_ > 0 ? size_ : std::max(kFirstGuess, std::bit_ceil(filled_ + 1));
+    if (block_.bytes().size() < wanted && !block_.resize(wanted)) return UV_ENOMEM;
+    const engine::Bytes room = block_.bytes().first(wanted).subspan(filled_);
     const ssize_t count = ::read(fd_, room.data(), std::min(room.size(), kMaxRead));
     if (count < 0) return errno == EINTR ? 0 : -errno;
     filled_ += count;
+    // Here the bytes are still in this core's cache.
+    is_ascii_ = is_ascii_ && as_text_ && is_ascii(room.first(count));
     if (count == 0 || filled_ == size_) next_ = kClose;
     return 0;
   }
@@ -114,6 +143,7 @@ class FileRead final : public Work {
   Step failed_ = kOpen;
   int error_ = 0;
   bool as_text_;
+  bool is_ascii_ = true;
   std::size_t size_ = 0;
   std::size_t filled_ = 0;
   engine::ByteBlock block_;
@@ -124,8 +154,9 @@ Value read_file(engine::Realm& realm, std::optional<engine::Callback> done,
                 std::optional<Path> path, int flags_or_fd, bool as_text,
                 std::optional<HeldBytes> abort) {
   if (path) declare_change(realm.port(), *path, {flags_or_fd});
-  return perform(
-      realm, std::make_unique<FileRead>(std::move(path), flags_or_fd, as_text, std::move(abort)),
+  return Work::perform(
+      realm,
+      std::make_unique<FileRead>(realm, std::move(path), flags_or_fd, as_text, std::move(abort)),
       std::move(done));
 }
 

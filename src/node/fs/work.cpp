@@ -1,42 +1,33 @@
 #include "node/fs/work.h"
 
 namespace bucle::node::fs {
-namespace {
 
-struct Request {
-  engine::Realm& realm;
-  std::unique_ptr<Work> work;
-  engine::Callback done;
-  bool finished = false;
-};
-
-void submit(std::unique_ptr<Request> owned) {
-  Request& request = *owned;
+void Work::submit(engine::Realm& realm, std::unique_ptr<Work> owned) {
+  Work& work = *owned;
   // A search must be able to put other steps in between. Otherwise they may as well be one job.
-  const bool all_steps = request.realm.loop().schedule() == nullptr;
-  request.realm.port().submit({
-      .label = request.work->label(all_steps),
+  const bool all_steps = realm.loop().schedule() == nullptr;
+  realm.port().submit({
+      .label = work.label(all_steps),
       .work =
-          [&request, all_steps] {
+          [&work, all_steps] {
             do {
-              request.finished = request.work->step();
-            } while (all_steps && !request.finished);
+              work.finished_ = work.step();
+            } while (all_steps && !work.finished_);
           },
       .done =
-          [owned = std::move(owned)]() mutable {
-            if (!owned->finished) return submit(std::move(owned));
-            const v8::HandleScope scope{owned->realm.isolate()};
-            owned->done(owned->work->result(owned->realm));
+          [&realm, owned = std::move(owned)]() mutable {
+            if (!owned->finished_) return submit(realm, std::move(owned));
+            const v8::HandleScope scope{realm.isolate()};
+            owned->done_(owned->result(realm));
           },
   });
 }
 
-}  // namespace
-
-Value perform(engine::Realm& realm, std::unique_ptr<Work> work,
-              std::optional<engine::Callback> done) {
+Value Work::perform(engine::Realm& realm, std::unique_ptr<Work> work,
+                    std::optional<engine::Callback> done) {
   if (done) {
-    submit(std::make_unique<Request>(realm, std::move(work), *std::move(done)));
+    work->done_ = *std::move(done);
+    submit(realm, std::move(work));
     return v8::Undefined(realm.isolate());
   }
   while (!work->step()) {

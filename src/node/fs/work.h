@@ -18,10 +18,16 @@ class Work {
   virtual std::string_view label(bool all_steps) const = 0;
   // A negative number is an errno.
   virtual Value result(engine::Realm& realm) = 0;
-};
 
-// Without `done`, does the work now and returns its result. With it, does the work in the pool.
-Value perform(engine::Realm& realm, std::unique_ptr<Work> work,
-              std::optional<engine::Callback> done);
+  // Without `done`, does the work now and returns its result. With it, does the work in the pool.
+  static Value perform(engine::Realm& realm, std::unique_ptr<Work> work,
+                       std::optional<engine::Callback> done);
+
+ private:
+  static void submit(engine::Realm& realm, std::unique_ptr<Work> owned);
+
+  engine::Callback done_;
+  bool finished_ = false;
+};
 
 }  // namespace bucle::node::fs
