@@ -1,4 +1,7 @@
 // The Node host's main thread.
+// Nearly every program uses these, and they load faster with the snapshot than apart from it.
+import '../node/fs.ts';
+import '../node/fs/promises.ts';
 import { defineGlobals } from '../internal/globals.ts';
 import { runEntry } from '../internal/modules/entry.ts';
 import { env } from '../internal/process/env.ts';

@@ -1,9 +1,10 @@
 // `Blob` and `File`. A blob is a list of byte ranges that nothing changes, so slices share them.
 import { Buffer } from './buffer/buffer.ts';
-import { isAnyArrayBuffer, MAX_LENGTH } from './buffer/checks.ts';
+import { MAX_LENGTH } from './buffer/checks.ts';
 import { clock } from './clock.ts';
 import { TextDecoder } from './encoding/text-decoder.ts';
 import { codedError, invalidArgType, invalidArgValue, invalidThis, missingArgs } from './errors.ts';
+import { isAnyArrayBuffer } from './util/types.ts';
 import { defineInterface } from './web-interface.ts';
 import type { ReadableStream } from './web-streams/core.ts';
 

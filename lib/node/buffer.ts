@@ -1,22 +1,19 @@
 import { bufferOver } from '../internal/buffer/allocate.ts';
 import { Buffer } from '../internal/buffer/buffer.ts';
-import {
-  isAnyArrayBuffer,
-  isTypedArray,
-  MAX_LENGTH,
-  MAX_STRING_LENGTH,
-} from '../internal/buffer/checks.ts';
+import { MAX_LENGTH, MAX_STRING_LENGTH } from '../internal/buffer/checks.ts';
 import { inspection } from '../internal/buffer/methods.ts';
 import { encodings } from '../internal/buffer/native.ts';
 import { transcode } from '../internal/buffer/transcode.ts';
 import { atob, btoa } from '../internal/encoding/base64.ts';
 import { invalidArgType } from '../internal/errors.ts';
 import { defineLazy } from '../internal/lazy.ts';
+import { isAnyArrayBuffer, isTypedArray } from '../internal/util/types.ts';
 import { validateNumber } from '../internal/validate.ts';
 
 function viewOf(input: unknown): ArrayBufferView {
   if (isTypedArray(input)) return input;
-  if (isAnyArrayBuffer(input)) return input.detached ? new Uint8Array(0) : bufferOver(input);
+  if (isAnyArrayBuffer(input))
+    return input.byteLength === 0 ? new Uint8Array(0) : bufferOver(input);
   throw invalidArgType('input', ['ArrayBuffer', 'Buffer', 'TypedArray'], input);
 }
 

@@ -2,6 +2,7 @@ import { invalidArgType } from '../internal/errors.ts';
 import * as attributes from '../internal/fs/attributes.ts';
 import { constants } from '../internal/fs/constants.ts';
 import * as descriptors from '../internal/fs/descriptors.ts';
+import { codeOf } from '../internal/fs/errors.ts';
 import {
   callingBack,
   named,
@@ -20,12 +21,14 @@ import {
 } from '../internal/fs/operations.ts';
 import { mkdtempDisposable, rmBlocking } from '../internal/fs/remove.ts';
 import { Stats } from '../internal/fs/stats.ts';
-import { runSync, runWithCallback } from '../internal/fs/task.ts';
+import { runAsPromise, runSync, runWithCallback } from '../internal/fs/task.ts';
 import { defineLazy } from '../internal/lazy.ts';
+import { warnDeprecated } from '../internal/util/deprecate.ts';
 import { promisifyArgs, promisifyCustom } from '../internal/util/promisify.ts';
 import { validateFunction } from '../internal/validate.ts';
 
 const streams = () => load<typeof import('../internal/fs/streams.ts')>('../internal/fs/streams.ts');
+const blobs = () => load<typeof import('../internal/fs/blob.ts')>('../internal/fs/blob.ts');
 const polling = () =>
   load<typeof import('../internal/fs/watch-file.ts')>('../internal/fs/watch-file.ts');
 
@@ -63,10 +66,14 @@ function throwIfFailed(error: unknown): void {
   if (error) throw error;
 }
 
-function existence(path: unknown) {
+const warnOfBadPath = () =>
+  warnDeprecated('Passing invalid argument types to fs.existsSync is deprecated', 'DEP0187');
+
+function existence(path: unknown, onWrongType?: () => void) {
   try {
     return attributes.exists(path);
-  } catch {
+  } catch (error) {
+    if (codeOf(error) === 'ERR_INVALID_ARG_TYPE') onWrongType?.();
     return undefined;
   }
 }
@@ -91,6 +98,7 @@ Object.assign(functions.realpathSync, { native: synchronous(realpathNative) });
 
 const fs = Object.assign(functions, {
   close: named('close', 1, callingBack(descriptors.close, 1, throwIfFailed)),
+  opendir: named('opendir', 3, callingBack(operations.opendir[0], 1, undefined, 'callback')),
   closeSync: (fd: unknown) => runSync(descriptors.close(fd)),
   read: named(
     'read',
@@ -109,7 +117,7 @@ const fs = Object.assign(functions, {
   writevSync: named('writevSync', 3, synchronous(descriptors.writev)),
   exists,
   existsSync(path: unknown): boolean {
-    const task = existence(path);
+    const task = existence(path, warnOfBadPath);
     return task !== undefined && runSync(task) === true;
   },
   rmSync: (path: unknown, options?: unknown) => runSync(rmBlocking(path, options)),
@@ -120,10 +128,13 @@ const fs = Object.assign(functions, {
   // Linux cannot change the mode of a link.
   lchmod: undefined,
   lchmodSync: undefined,
-  createReadStream: (path: unknown, options?: unknown) =>
-    new (streamClass('ReadStream'))(path, options),
-  createWriteStream: (path: unknown, options?: unknown) =>
-    new (streamClass('WriteStream'))(path, options),
+  // Programs also call these two with `new`.
+  createReadStream: function (path: unknown, options?: unknown) {
+    return new (streamClass('ReadStream'))(path, options);
+  },
+  createWriteStream: function (path: unknown, options?: unknown) {
+    return new (streamClass('WriteStream'))(path, options);
+  },
   watch: (filename: unknown, options?: unknown, listener?: unknown) =>
     load<typeof import('../internal/fs/watch.ts')>('../internal/fs/watch.ts').watch(
       filename,
@@ -133,6 +144,8 @@ const fs = Object.assign(functions, {
   watchFile: (filename: unknown, options: unknown, listener?: unknown) =>
     polling().watchFile(filename, options, listener),
   unwatchFile: (filename: unknown, listener?: unknown) => polling().unwatchFile(filename, listener),
+  openAsBlob: (path: unknown, options?: unknown) => runAsPromise(blobs().openAsBlob(path, options)),
+  openAsBlobSync: (path: unknown, options?: unknown) => runSync(blobs().openAsBlob(path, options)),
   _toUnixTimestamp: attributes.toUnixTimestamp,
   Dirent,
   Stats,
@@ -145,6 +158,9 @@ function streamClass(name: 'ReadStream' | 'WriteStream'): ReturnType<typeof stre
 }
 
 defineLazy(fs, {
+  Utf8Stream: () =>
+    load<typeof import('../internal/fs/utf8-stream.ts')>('../internal/fs/utf8-stream.ts')
+      .Utf8Stream,
   Dir: () => dirs().Dir,
   ReadStream: () => streams().ReadStream,
   WriteStream: () => streams().WriteStream,

@@ -1,10 +1,11 @@
 // Turns chunks of bytes into text, holding back a character that a chunk leaves unfinished.
 import { bufferOver } from '../internal/buffer/allocate.ts';
 import { Buffer } from '../internal/buffer/buffer.ts';
-import { isUint8Array, validateView } from '../internal/buffer/checks.ts';
+import { validateView } from '../internal/buffer/checks.ts';
 import { type Codec, codecFor } from '../internal/buffer/codecs.ts';
 import { characterSize, unfinishedUtf8 } from '../internal/encoding/utf8-tail.ts';
 import { invalidThis } from '../internal/errors.ts';
+import { isUint8Array } from '../internal/util/types.ts';
 
 const kState = Symbol('state');
 

@@ -1,9 +1,10 @@
 // The `Buffer` constructor and its static methods.
 import { invalidArgType, invalidArgValue } from '../errors.ts';
+import { isAnyArrayBuffer } from '../util/types.ts';
 import { validateInteger, validateNumber } from '../validate.ts';
 import { allocate, allocateAligned, allocateAlone, pool, RawBuffer } from './allocate.ts';
 import { compare, fill } from './bulk.ts';
-import { isAnyArrayBuffer, MAX_LENGTH, validateBytes } from './checks.ts';
+import { MAX_LENGTH, validateBytes } from './checks.ts';
 import { findCodec, utf8 } from './codecs.ts';
 import { concat, copyBytesFrom, from } from './from.ts';
 import { bufferMethods, type Methods } from './methods.ts';
@@ -78,7 +79,7 @@ const statics = {
 
 // Not a class, since old programs call it without `new`.
 const construct = function Buffer(value: unknown, encodingOrOffset: unknown, length: unknown) {
-  load<typeof import('./deprecation.ts')>('./deprecation.ts').warnOfConstructor(Buffer);
+  load<typeof import('./deprecation.ts')>('./deprecation.ts').warnOfConstructor();
   if (typeof value !== 'number') return from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw invalidArgType('string', 'string', value);
   return statics.alloc(value);

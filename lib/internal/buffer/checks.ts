@@ -1,22 +1,11 @@
 // Limits, type checks that work across contexts, and the errors that Buffer's parts share.
 import { type CodedError, codedError, invalidArgType } from '../errors.ts';
+import { isAnyArrayBuffer, isUint8Array } from '../util/types.ts';
+
+export { isAnyArrayBuffer, isUint8Array };
 
 export const MAX_LENGTH = Number.MAX_SAFE_INTEGER;
 export const MAX_STRING_LENGTH = 2 ** 29 - 24;
-
-const getterOf = (prototype: object, key: PropertyKey) =>
-  Object.getOwnPropertyDescriptor(prototype, key)!.get!;
-const typedArrayName = getterOf(Object.getPrototypeOf(Uint8Array.prototype), Symbol.toStringTag);
-
-export const isTypedArray = (value: unknown): value is Uint8Array =>
-  typedArrayName.call(value) !== undefined;
-
-export const isUint8Array = (value: unknown): value is Uint8Array =>
-  typedArrayName.call(value) === 'Uint8Array';
-
-export const isAnyArrayBuffer = binding<{
-  isAnyArrayBuffer(value: unknown): value is ArrayBuffer;
-}>('buffer').isAnyArrayBuffer;
 
 export function validateBytes(value: unknown, name: string): asserts value is Uint8Array {
   if (!isUint8Array(value)) throw invalidArgType(name, ['Buffer', 'Uint8Array'], value);

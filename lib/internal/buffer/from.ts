@@ -1,16 +1,11 @@
 // The ways to make a Buffer from something else.
 import { invalidArgType } from '../errors.ts';
+import { isAnyArrayBuffer, isTypedArray, isUint8Array } from '../util/types.ts';
 import { validateArray } from '../validate.ts';
 import { allocate, RawBuffer, rangeOf } from './allocate.ts';
 import type { Buffer } from './buffer.ts';
 import { validateOffset } from './bulk.ts';
-import {
-  isAnyArrayBuffer,
-  isTypedArray,
-  isUint8Array,
-  outOfBounds,
-  validateBytes,
-} from './checks.ts';
+import { outOfBounds, validateBytes } from './checks.ts';
 import { codecFor, encode, utf8 } from './codecs.ts';
 
 const { set, fill } = Uint8Array.prototype;
@@ -19,7 +14,7 @@ function fromString(text: string, encoding: unknown): Buffer {
   return encode(text, typeof encoding === 'string' && encoding ? codecFor(encoding) : utf8);
 }
 
-function fromMemory(memory: ArrayBuffer, byteOffset: unknown, length: unknown): Buffer {
+function fromMemory(memory: ArrayBufferLike, byteOffset: unknown, length: unknown): Buffer {
   const offset = +(byteOffset as number) || 0;
   const room = memory.byteLength - offset;
   if (room < 0) throw outOfBounds('offset');

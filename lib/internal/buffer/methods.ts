@@ -112,7 +112,7 @@ const methods: Omit<Methods, keyof RawMethods> & ThisType<Uint8Array> = {
   },
 
   slice(start, end) {
-    return subarray(this, start, end);
+    return this.subarray(start, end) as Buffer;
   },
 
   copy(target, targetStart, sourceStart, sourceEnd) {
@@ -135,11 +135,11 @@ const methods: Omit<Methods, keyof RawMethods> & ThisType<Uint8Array> = {
     return compareRanges(this, target, targetStart, targetEnd, sourceStart, sourceEnd);
   },
 
-  indexOf(value, byteOffset, end, encoding) {
+  indexOf: function (value, byteOffset, end, encoding) {
     return search(this, value, byteOffset, end, encoding, true);
   },
 
-  lastIndexOf(value, byteOffset, end, encoding) {
+  lastIndexOf: function (value, byteOffset, end, encoding) {
     return search(this, value, byteOffset, end, encoding, false);
   },
 

@@ -1,6 +1,7 @@
 // `indexOf`, `lastIndexOf` and `includes`.
 import { invalidArgType } from '../errors.ts';
-import { isUint8Array, validateView } from './checks.ts';
+import { isUint8Array } from '../util/types.ts';
+import { validateView } from './checks.ts';
 import { type Codec, codecFor, encode, findCodec, utf16le } from './codecs.ts';
 import { memory } from './native.ts';
 

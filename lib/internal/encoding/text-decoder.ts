@@ -1,9 +1,9 @@
 import { bufferOver } from '../buffer/allocate.ts';
-import { isAnyArrayBuffer, isUint8Array } from '../buffer/checks.ts';
 import { codedError, invalidArgType, invalidThis } from '../errors.ts';
 import { inspect, inspectCustom } from '../inspect.ts';
+import { isAnyArrayBuffer, isUint8Array } from '../util/types.ts';
+import { defineInterface } from '../web-interface.ts';
 import { type Decoder, legacyDecoder, utf8Decoder } from './decoders.ts';
-import { exposeInterface } from './interface.ts';
 
 const NO_BYTES = new Uint8Array(0);
 
@@ -13,7 +13,7 @@ function bytesOf(input: unknown): Uint8Array {
   if (!ArrayBuffer.isView(input) && !isAnyArrayBuffer(input)) {
     throw invalidArgType('input', ['ArrayBuffer', 'ArrayBufferView'], input);
   }
-  const memory = ArrayBuffer.isView(input) ? (input.buffer as ArrayBuffer) : input;
+  const memory = (ArrayBuffer.isView(input) ? input.buffer : input) as ArrayBuffer;
   return memory.detached ? NO_BYTES : bufferOver(input);
 }
 
@@ -89,4 +89,4 @@ export class TextDecoder {
   }
 }
 
-exposeInterface(TextDecoder);
+defineInterface(TextDecoder);

@@ -1,11 +1,11 @@
 import { allocateAlone } from '../buffer/allocate.ts';
-import { isUint8Array } from '../buffer/checks.ts';
 import { utf8 } from '../buffer/codecs.ts';
 import { encodings, memory } from '../buffer/native.ts';
 import { invalidArgType } from '../errors.ts';
 import { inspect, inspectCustom } from '../inspect.ts';
+import { isUint8Array } from '../util/types.ts';
 import { validateString } from '../validate.ts';
-import { exposeInterface } from './interface.ts';
+import { defineInterface } from '../web-interface.ts';
 
 const unitsRead = new Uint32Array(1);
 /** Short text is written here first, so that its array can stay inside V8's heap. */
@@ -47,4 +47,4 @@ export class TextEncoder {
   }
 }
 
-exposeInterface(TextEncoder);
+defineInterface(TextEncoder);

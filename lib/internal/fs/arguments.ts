@@ -1,30 +1,17 @@
 // Checks and conversions for the arguments that file operations share.
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
-import { isUint8Array } from '../buffer/checks.ts';
 import { findCodec, utf8 } from '../buffer/codecs.ts';
 import { AbortError, invalidArgType, invalidArgValue } from '../errors.ts';
+import { fileURLToPath, isURL } from '../url/file-url.ts';
+import { isUint8Array } from '../util/types.ts';
 import { type Signal, validateAbortSignal, validateInt32, validateUint32 } from '../validate.ts';
 import { constants } from './constants.ts';
 
 export type Path = string | Buffer;
 
-/** Any object shaped like a URL will do, such as a page's or a polyfill's. */
-function isUrl(value: unknown): boolean {
-  const url = value as Record<string, unknown> | undefined;
-  return Boolean(url?.href && url.protocol && url.auth === undefined && url.path === undefined);
-}
-
-/** Leaves all but a URL as it is. */
-export function urlToPath(value: unknown): unknown {
-  if (typeof value === 'string' || !isUrl(value)) return value;
-  return load<typeof import('../url/file-url.ts')>('../url/file-url.ts').fileURLToPath(
-    value as never,
-  );
-}
-
 export function toPath(value: unknown, name = 'path'): Path {
-  const path = urlToPath(value);
+  const path = typeof value === 'object' && isURL(value) ? fileURLToPath(value) : value;
   if (typeof path === 'string') {
     if (!path.includes('\0')) return path;
   } else if (!isUint8Array(path)) {

@@ -1,6 +1,7 @@
 // Reading and changing what the file system records about a file.
 import { codedError, invalidArgType } from '../errors.ts';
 import { systemErrorMap } from '../system-error.ts';
+import { isDate } from '../util/types.ts';
 import { validateAbortSignal, validateInteger } from '../validate.ts';
 import {
   type Options,
@@ -118,8 +119,7 @@ export function fchown(fd: unknown, uid: unknown, gid: unknown) {
 export function toUnixTimestamp(time: unknown, name = 'time'): number {
   if (typeof time === 'string' && !Number.isNaN(+time)) return +time;
   if (Number.isFinite(time)) return (time as number) < 0 ? Date.now() / 1000 : (time as number);
-  if (Object.prototype.toString.call(time) === '[object Date]')
-    return (time as Date).getTime() / 1000;
+  if (isDate(time)) return time.getTime() / 1000;
   throw invalidArgType(name, ['Date', 'Time in seconds'], time);
 }
 

@@ -93,7 +93,7 @@ function* copyLink(
   if (!settings.verbatimSymlinks) target = path.resolve(path.dirname(src), target);
   if (existing?.isSymbolicLink()) {
     const old = path.resolve(path.dirname(dest), (yield* step(readlink(dest))) as string);
-    if ((yield* step(statIfAny(src, true)))?.isDirectory() && old !== target) {
+    if ((yield* step(statIfAny(src, true)))?.isDirectory()) {
       if (isWithin(target, old)) {
         refuse('ERR_FS_CP_EINVAL', `cannot copy ${target} to a subdirectory of self ${old}`, dest);
       }

@@ -2,6 +2,7 @@
 import { loadPublic } from '../../boot.ts';
 import { codedError } from '../errors.ts';
 import { EventEmitter } from '../events/emitter.ts';
+import { emitWarning } from '../process/warnings.ts';
 import { validateBoolean, validateObject } from '../validate.ts';
 import type { Options } from './arguments.ts';
 import { fchmod, fchown, fstat, futimes } from './attributes.ts';
@@ -32,6 +33,7 @@ export class FileHandle extends EventEmitter {
   #whenIdle: (() => void) | undefined;
   #closing: Promise<void> | undefined;
   #locked = false;
+  #lent = false;
   #transferred = false;
 
   constructor(fd: number) {
@@ -59,8 +61,19 @@ export class FileHandle extends EventEmitter {
     }
   }
 
+  /** To a stream, which keeps it from being transferred. */
+  static lend(handle: FileHandle): void {
+    handle.#lent = true;
+  }
+
   static isIdle(handle: FileHandle): boolean {
-    return handle.#fd !== -1 && handle.#running === 0 && !handle.#closing && !handle.#locked;
+    return (
+      handle.#fd !== -1 &&
+      handle.#running === 0 &&
+      !handle.#closing &&
+      !handle.#locked &&
+      !handle.#lent
+    );
   }
 
   /** Takes the descriptor of an idle handle, for another thread. */
@@ -185,8 +198,14 @@ export class FileHandle extends EventEmitter {
     if (this.#closing) throw invalidState('The FileHandle is closing');
     if (this.#locked) throw invalidState('The FileHandle is locked');
     validateObject(options, 'options');
-    const { autoClose = false } = options as Options;
+    const { autoClose = false, type = 'bytes' } = options as Options;
     validateBoolean(autoClose, 'options.autoClose');
+    if (type !== 'bytes') {
+      emitWarning(
+        'A non-"bytes" options.type has no effect. A byte-oriented steam is always created.',
+        'ExperimentalWarning',
+      );
+    }
     this.#locked = true;
     return load<typeof import('./web-stream.ts')>('./web-stream.ts').streamOf(this, autoClose);
   }

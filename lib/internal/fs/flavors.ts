@@ -27,7 +27,7 @@ export function promising(operation: Operation) {
 
 /** Cuts the callback, and whatever follows it, from `args`. The first `required` cannot be it. */
 export function takeCallback(args: unknown[], required: number): Callback | undefined {
-  for (let index = required; index < args.length; index++) {
+  for (let index = args.length - 1; index >= required; index--) {
     const candidate = args[index];
     if (typeof candidate !== 'function') continue;
     while (args.length > index) args.pop();
@@ -36,13 +36,18 @@ export function takeCallback(args: unknown[], required: number): Callback | unde
   return undefined;
 }
 
-export function callingBack(operation: Operation, required: number, fallback?: Callback) {
+export function callingBack(
+  operation: Operation,
+  required: number,
+  fallback?: Callback,
+  name = 'cb',
+) {
   return function (...args: unknown[]): void {
     const callback = takeCallback(args, required);
     const last = args.length > required ? args.at(-1) : undefined;
     const task = operation(...args);
     if (!callback && (!fallback || last !== undefined))
-      throw invalidArgType('cb', 'Function', last);
+      throw invalidArgType(name, 'Function', last);
     runWithCallback(task, callback ?? fallback!);
   };
 }

@@ -3,6 +3,7 @@ import path from '../../node/path.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { invalidArgValue } from '../errors.ts';
 import { emitWarning } from '../process/warnings.ts';
+import { isURL } from '../url/file-url.ts';
 import { validateBoolean, validateObject, validateOneOf } from '../validate.ts';
 import {
   decodeName,
@@ -117,8 +118,6 @@ function* resolveFully(absolute: string, encoding: Options['encoding']): Steps<P
 /** Unlike the system's, it resolves `..` before it looks at links. */
 export function realpath(file: unknown, options?: unknown) {
   const { encoding } = toOptions(options);
-  const name = toPath(
-    typeof file === 'object' && file !== null && 'href' in file ? file : `${file}`,
-  );
+  const name = toPath(isURL(file) ? file : `${file}`);
   return resolveFully(path.resolve(name as string), encoding);
 }

@@ -1,4 +1,5 @@
 // What `stat` and `statfs` return.
+import { warnDeprecated } from '../util/deprecate.ts';
 import { constants } from './constants.ts';
 
 const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK, S_IFBLK, S_IFCHR, S_IFIFO, S_IFSOCK } = constants;
@@ -48,6 +49,7 @@ export type Stats<T = number> = Omit<FileKind, 'mode'> & Values<T> & Record<Time
 
 /** Old programs call it with the fields in order, with or without `new`. */
 export function Stats(this: unknown, ...values: unknown[]) {
+  warnDeprecated('fs.Stats constructor is deprecated.', 'DEP0180');
   const stats = this instanceof Stats ? this : Object.create(Stats.prototype);
   [...NAMES, ...TIMES.map((time) => `${time}Ms`)].forEach((name, index) => {
     stats[name] = values[index];

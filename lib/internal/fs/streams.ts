@@ -2,9 +2,10 @@
 import { loadPublic } from '../../boot.ts';
 import { allocateAlone } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
-import { codedError, invalidArgType, outOfRange } from '../errors.ts';
+import { codedError, invalidArgType, invalidThis, outOfRange } from '../errors.ts';
 import type { EventEmitter } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { notImplemented, streamDestroyed } from '../streams/errors.ts';
 import { validateBoolean, validateFunction, validateInteger } from '../validate.ts';
 import { type Options, toDescriptor, toOptions, toPath } from './arguments.ts';
 import { codeOf } from './errors.ts';
@@ -81,13 +82,9 @@ function setUp(stream: FileStream, path: unknown, settings: unknown, flags: stri
   } else if (typeof fd === 'number') {
     stream.fd = toDescriptor(fd);
   } else if (fd instanceof FileHandle) {
-    if (options.fs)
-      throw codedError(
-        Error,
-        'ERR_METHOD_NOT_IMPLEMENTED',
-        'The FileHandle with fs method is not implemented',
-      );
+    if (options.fs) throw notImplemented('FileHandle with fs');
     stream[kFunctions] = functionsOf(fd);
+    FileHandle.lend(fd);
     stream.fd = toDescriptor(fd.fd);
     fd.on('close', () => (stream as unknown as Functions).close());
   } else {
@@ -128,9 +125,10 @@ function closeFile(stream: FileStream, error: unknown, done: Done): void {
     done(error);
     return;
   }
-  stream.fd = null;
-  const close = (failure: unknown) =>
+  const close = (failure: unknown) => {
     functions.close(fd, (closing: unknown) => done(closing || failure));
+    stream.fd = null;
+  };
   if (stream.flush) functions.fsync(fd, (syncing: unknown) => close(error || syncing));
   else close(error);
 }
@@ -165,15 +163,19 @@ function inherit(
   state: '_readableState' | '_writableState',
   methods: ThisType<FileStream>,
 ) {
+  const stateOf = (stream: FileStream) => {
+    if (!stream[state]) throw invalidThis(Stream.name);
+    return stream[state];
+  };
   Object.setPrototypeOf(Stream, Base);
   Object.assign(Object.setPrototypeOf(Stream.prototype, Base.prototype), shared, methods);
   Object.defineProperties(Stream.prototype, {
     autoClose: {
       get() {
-        return this[state].autoDestroy;
+        return stateOf(this).autoDestroy;
       },
       set(value) {
-        this[state].autoDestroy = value;
+        stateOf(this).autoDestroy = value;
       },
     },
     pending: {
@@ -269,11 +271,7 @@ function writeFully(stream: FileStream, chunks: Buffer[], done: Done, stalls = 0
     stream.bytesWritten += count;
     if (stream.pos !== undefined) stream.pos += count;
     if (stream.destroyed) {
-      error ||= codedError(
-        Error,
-        'ERR_STREAM_DESTROYED',
-        'Cannot call write after a stream was destroyed',
-      );
+      error ||= streamDestroyed('write');
     } else if (!error && count < size) {
       const rest = chunks.length === 1 ? chunks[0] : Buffer.concat(chunks);
       if (count > 0 || stalls < MAX_STALLS)

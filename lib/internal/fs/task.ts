@@ -1,7 +1,7 @@
 // Each operation is written once, as a function that checks its arguments and returns a task.
 // The synchronous, callback and promise APIs differ only in how they run that task.
 import { nextTick } from '../loop/ticks.ts';
-import { fileError } from '../system-error.ts';
+import { fileError, type SystemError } from '../system-error.ts';
 
 /** Runs at once without `done`, and in the pool with it. A negative result is an errno. */
 export type Native = (done: ((result: unknown) => void) | undefined, ...args: unknown[]) => unknown;
@@ -151,8 +151,21 @@ function start(wanted: unknown, succeed: Settle, fail: Settle): void {
   else startSteps(wanted as Steps, succeed, fail);
 }
 
+/** An error made in a completion has no frames of the program's. One made here has its `await`s. */
+async function withAwaitingFrames(error: Error): Promise<never> {
+  // The second turn comes after the caller's promise has been chained to this one.
+  await await undefined;
+  Error.captureStackTrace(error, withAwaitingFrames);
+  throw error;
+}
+
 export function runAsPromise<T>(task: Task<T>): Promise<T> {
-  return new Promise((resolve, reject) => start(task, resolve, reject));
+  return new Promise((resolve, reject) => {
+    start(task, resolve, (error: SystemError) => {
+      if (error?.errno < 0) resolve(withAwaitingFrames(error));
+      else reject(error);
+    });
+  });
 }
 
 /** Never calls back before it has returned. */

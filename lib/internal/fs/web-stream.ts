@@ -1,16 +1,10 @@
 // `FileHandle.readableWebStream`.
-import { loadPublic } from '../../boot.ts';
+import { ReadableStream } from '../web-streams/core.ts';
 import type { FileHandle } from './file-handle.ts';
 
-interface Controller {
-  byobRequest: { view: Uint8Array; respond(size: number): void } | null;
-  close(): void;
-}
+type Controller = import('web-streams-polyfill').ReadableByteStreamController;
 
 export function streamOf(handle: FileHandle, autoClose: boolean): object {
-  const { ReadableStream } = loadPublic('stream/web') as {
-    ReadableStream: new (source: object) => object;
-  };
   let ended = false;
   let reading = false;
   const release = async () => {
@@ -32,7 +26,7 @@ export function streamOf(handle: FileHandle, autoClose: boolean): object {
     async pull(controller: Controller) {
       const request = controller.byobRequest!;
       reading = true;
-      const { bytesRead } = await handle.read(request.view);
+      const { bytesRead } = await handle.read(request.view!);
       reading = false;
       if (ended) return;
       if (bytesRead > 0) request.respond(bytesRead);

@@ -159,6 +159,7 @@ const writer =
     validateBoolean(flush, 'options.flush');
     const contents = takesChunks && isChunks(data) ? data : toBytes(data, options.encoding);
     function* fill(fd: number): Steps {
+      throwIfAborted(signal);
       if (ArrayBuffer.isView(contents)) yield* writeAll(fd, contents, signal);
       else yield* writeChunks(fd, contents, options);
       if (flush) yield fsync(fd);

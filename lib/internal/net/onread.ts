@@ -1,5 +1,5 @@
 // The `onread` option: data goes to a callback in the program's own buffer, not down the stream.
-import { isUint8Array } from '../buffer/checks.ts';
+import { isUint8Array } from '../util/types.ts';
 
 export interface OnRead {
   buffer: Uint8Array | (() => Uint8Array);

@@ -1,4 +1,3 @@
-import { codedError } from '../../internal/errors.ts';
 import { toPath } from '../../internal/fs/arguments.ts';
 import { constants } from '../../internal/fs/constants.ts';
 import { open } from '../../internal/fs/descriptors.ts';
@@ -9,6 +8,7 @@ import { globber, type Operations, pathOperations } from '../../internal/fs/oper
 import { mkdtempDisposable } from '../../internal/fs/remove.ts';
 import { runAsPromise, step } from '../../internal/fs/task.ts';
 import { appendFileFromAny, readFile, writeFileFromAny } from '../../internal/fs/whole-file.ts';
+import { notImplemented } from '../../internal/streams/errors.ts';
 
 /** These take a FileHandle where the other APIs take a descriptor. */
 function orHandle(operation: Operation, syscall: string): Operation {
@@ -19,7 +19,7 @@ function orHandle(operation: Operation, syscall: string): Operation {
 }
 
 function lchmod(): never {
-  throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', 'The lchmod() method is not implemented');
+  throw notImplemented('lchmod()');
 }
 
 const operations: Operations = {

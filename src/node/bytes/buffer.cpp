@@ -37,10 +37,6 @@ std::uint32_t padding(Bytes memory, std::uint32_t alignment) {
   return -reinterpret_cast<std::uintptr_t>(memory.data()) & (alignment - 1);
 }
 
-bool is_any_array_buffer(Value value) {
-  return value->IsArrayBuffer() || value->IsSharedArrayBuffer();
-}
-
 // An object's own keys without its indices, of which a Buffer may have billions.
 v8::MaybeLocal<v8::Array> named_keys(Realm& realm, View view, bool with_hidden) {
   return view->GetPropertyNames(realm.context(), v8::KeyCollectionMode::kOwnOnly,
@@ -134,7 +130,6 @@ const engine::BindingModule kBuffer{"buffer",
                                         bind<may_pool>("mayPool"),
                                         bind<forbid_detaching>("forbidDetaching"),
                                         bind<padding>("padding"),
-                                        bind<is_any_array_buffer>("isAnyArrayBuffer"),
                                         bind<named_keys>("namedKeys"),
                                         bind<compare>("compare"),
                                         bind<copy>("copy"),
