@@ -4,7 +4,7 @@ import { memory } from './native.ts';
 
 /** Its prototype is `Buffer.prototype`, once buffer.ts has loaded. */
 export const RawBuffer = class Buffer extends Uint8Array {
-  // biome-ignore lint/complexity/noUselessConstructor: the implicit one spreads its arguments.
+  // The implicit constructor spreads its arguments, which is slower.
   constructor(source: ArrayBuffer, offset?: number, length?: number) {
     super(source, offset, length);
   }

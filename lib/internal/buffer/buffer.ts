@@ -79,7 +79,7 @@ const statics = {
 
 // Not a class, since old programs call it without `new`.
 const construct = function Buffer(value: unknown, encodingOrOffset: unknown, length: unknown) {
-  load<typeof import('./deprecation.ts')>('./deprecation.ts').warnOfConstructor();
+  load<typeof import('./deprecation.ts')>('./deprecation.ts').warnOfConstructor(Buffer);
   if (typeof value !== 'number') return from(value, encodingOrOffset, length);
   if (typeof encodingOrOffset === 'string') throw invalidArgType('string', 'string', value);
   return statics.alloc(value);

@@ -21,7 +21,7 @@ function fromMemory(memory: ArrayBufferLike, byteOffset: unknown, length: unknow
   if (length === undefined) return new RawBuffer(memory, offset);
   const size = +(length as number);
   if (size > room) throw outOfBounds('length');
-  return new RawBuffer(memory, offset, size > 0 ? size : 0);
+  return new RawBuffer(memory, offset, Math.max(size || 0, 0));
 }
 
 function fromItems(items: ArrayLike<number>): Buffer {

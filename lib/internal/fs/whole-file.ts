@@ -1,4 +1,5 @@
 // `readFile`, `writeFile` and `appendFile`.
+import { loadPublic } from '../../boot.ts';
 import { RawBuffer } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { validateView } from '../buffer/checks.ts';
@@ -19,7 +20,7 @@ import {
 import { fstat } from './attributes.ts';
 import { fsync, notWritable, open, read, withOpen, writeRange } from './descriptors.ts';
 import { wholeFile as native } from './native.ts';
-import { Call, type Steps, step, type Task } from './task.ts';
+import { Call, type Native, type Steps, step, type Task } from './task.ts';
 
 type Contents = string | Buffer;
 type Failure = [errno: number, syscall: string, size: number];
@@ -145,6 +146,15 @@ function isChunks(data: unknown): data is Chunks {
   return Symbol.iterator in data || Symbol.asyncIterator in data;
 }
 
+/** Programs watch or replace `fs.fsync`, and expect `flush` to go through it. */
+function publicFsync(fd: number): Call {
+  const fs = loadPublic('fs') as Record<'fsync' | 'fsyncSync', Callback>;
+  const start: Native = (done) => (done ? fs.fsync(fd, done) : void fs.fsyncSync(fd));
+  return new Call('fsync', start).giving((error) => {
+    if (error) throw error;
+  });
+}
+
 function* afterAbortCheck(task: Task, signal: Signal): Steps {
   throwIfAborted(signal);
   yield task;
@@ -162,7 +172,7 @@ const writer =
       throwIfAborted(signal);
       if (ArrayBuffer.isView(contents)) yield* writeAll(fd, contents, signal);
       else yield* writeChunks(fd, contents, options);
-      if (flush) yield fsync(fd);
+      if (flush) yield takesChunks ? fsync(fd) : publicFsync(fd);
     }
     const task = isDescriptor(file)
       ? fill(toDescriptor(file))
