@@ -1,5 +1,7 @@
 #include "io/child.h"
 
+#include <unistd.h>
+
 #include <mutex>
 
 #include "io/channel.h"
@@ -7,30 +9,44 @@
 namespace bucle::io {
 namespace {
 
-std::vector<char*> to_argv(const std::vector<std::string>& strings) {
-  std::vector<char*> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (const std::string& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
-  pointers.push_back(nullptr);
-  return pointers;
+// Makes the command's pipes. Their far ends take their places in `descriptors`.
+int open_pipes(SystemNetwork& network, std::vector<int>& descriptors, Child::Pipes& pipes) {
+  for (std::size_t index = 0; index < descriptors.size(); ++index) {
+    const int kind = descriptors[index];
+    if (kind != Command::kPipe && kind != Command::kChannel) continue;
+    int ends[2];
+    if (const int status = uv_socketpair(SOCK_STREAM, 0, ends, 0, 0)) return status;
+    std::unique_ptr<SystemSocket> socket =
+        kind == Command::kChannel
+            ? std::make_unique<Channel>(network)
+            : std::make_unique<SystemSocket>(network, Socket::Kind::kPipe, "child.stdio");
+    socket->open(ends[0]);
+    pipes[index] = std::move(socket);
+    descriptors[index] = ends[1];
+  }
+  return 0;
 }
 
-uv_stdio_container_t plan_stdio(SystemNetwork& network, int stdio, std::unique_ptr<Stream>& pipe) {
-  if (stdio >= 0) return {UV_INHERIT_FD, {.fd = stdio}};
-  if (stdio == Command::kIgnore) return {UV_IGNORE};
-  std::unique_ptr<SystemSocket> socket =
-      stdio == Command::kChannel
-          ? std::make_unique<Channel>(network)
-          : std::make_unique<SystemSocket>(network, Socket::Kind::kPipe, "child.stdio");
-  uv_stream_t* handle = socket->handle();
-  pipe = std::move(socket);
-  return {static_cast<uv_stdio_flags>(UV_CREATE_PIPE | UV_READABLE_PIPE | UV_WRITABLE_PIPE),
-          {.stream = handle}};
+OrErrno<int> start(SystemNetwork& network, const Command& command, Child::Pipes& pipes) {
+  // A child gets the descriptors that it is given, and none that this process merely inherited.
+  static std::once_flag once;
+  std::call_once(once, uv_disable_stdio_inheritance);
+  std::vector<int> descriptors = command.stdio;
+  const int status = open_pipes(network, descriptors, pipes);
+  const OrErrno<int> pid =
+      status == 0 ? launch_process(command, descriptors) : std::unexpected{status};
+  for (std::size_t index = 0; index < pipes.size(); ++index) {
+    if (!pipes[index]) continue;
+    close(descriptors[index]);
+    if (pid.error_or(0) == UV_EMFILE || pid.error_or(0) == UV_ENFILE) pipes[index].reset();
+  }
+  return pid;
 }
 
 }  // namespace
 
 Child::~Child() {
+  if (reaper_) reaper_->forget(pid_);
   if (cause_ != loop::kNoCause) port_.system().loop().retract(cause_);
 }
 
@@ -38,41 +54,12 @@ int Child::spawn(const Command& command, Pipes& pipes, Exited exited) {
   SystemPort& system = port_.system();
   pipes.resize(command.stdio.size());
   if (const int status = system.start_poller()) return status;
-  std::vector<uv_stdio_container_t> stdio(pipes.size());
-  for (std::size_t index = 0; index < pipes.size(); ++index) {
-    stdio[index] = plan_stdio(system.network(), command.stdio[index], pipes[index]);
-  }
-  std::vector<char*> args = to_argv(command.args);
-  std::vector<char*> env = to_argv(command.env);
-  const uv_process_options_t options{
-      .exit_cb =
-          [](uv_process_t* handle, std::int64_t code, int signal) {
-            static_cast<Child*>(handle->data)->record_exit({static_cast<int>(code), signal});
-          },
-      .file = command.file.c_str(),
-      .args = args.data(),
-      .env = env.data(),
-      .cwd = command.cwd.empty() ? nullptr : command.cwd.c_str(),
-      .flags = (command.detached ? 0U + UV_PROCESS_DETACHED : 0U) |
-               (command.uid ? 0U + UV_PROCESS_SETUID : 0U) |
-               (command.gid ? 0U + UV_PROCESS_SETGID : 0U),
-      .stdio_count = static_cast<int>(stdio.size()),
-      .stdio = stdio.data(),
-      .uid = static_cast<uv_uid_t>(command.uid.value_or(0)),
-      .gid = static_cast<uv_gid_t>(command.gid.value_or(0))};
-
-  // A child gets the descriptors that it is given, and none that this process merely inherited.
-  static std::once_flag once;
-  std::call_once(once, uv_disable_stdio_inheritance);
-  handle_ = allocate_handle<uv_process_t>(this);
-  if (const int status = uv_spawn(system.poller(), handle_.get(), &options)) {
-    handle_.reset();
-    for (std::unique_ptr<Stream>& pipe : pipes) {
-      if (pipe && pipe->descriptor() < 0) pipe.reset();
-    }
-    return status;
-  }
-  pid_ = handle_->pid;
+  std::shared_ptr<Reaper> reaper = Reaper::of(system);
+  const OrErrno<int> pid = start(system.network(), command, pipes);
+  if (!pid) return pid.error();
+  pid_ = *pid;
+  reaper_ = std::move(reaper);
+  reaper_->watch(pid_, [this](Exit exit) { record_exit(exit); });
   exited_ = std::move(exited);
   cause_ = system.loop().announce(loop::StepKind::kIo, "child_process.spawn");
   keep_alive_ = {system.loop().registry(), "ProcessWrap", cause_};
@@ -83,7 +70,7 @@ int Child::spawn(const Command& command, Pipes& pipes, Exited exited) {
 
 void Child::record_exit(Exit exit) {
   // The process id is free again, so nothing may signal it from here on.
-  handle_.reset();
+  reaper_.reset();
   in_flight_.reset();
   inbox_->post([this, exit] {
     keep_alive_.release();
@@ -91,6 +78,6 @@ void Child::record_exit(Exit exit) {
   });
 }
 
-int Child::kill(int signal) { return handle_ ? uv_process_kill(handle_.get(), signal) : UV_ESRCH; }
+int Child::kill(int signal) { return reaper_ ? uv_kill(pid_, signal) : UV_ESRCH; }
 
 }  // namespace bucle::io
