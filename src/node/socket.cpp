@@ -43,24 +43,33 @@ void set_reading(SocketResource& socket, bool reading) {
     reading ? stream->start_reading() : stream->stop_reading();
 }
 
-// The bytes of a string as UTF-8, which go in `storage`, or those of a view.
-std::string_view piece_of(Realm& realm, Value data, std::string& storage) {
-  if (data->IsString()) return storage = engine::to_utf8(realm.isolate(), data.As<v8::String>());
-  const engine::Bytes bytes = engine::bytes_of(data).value_or(engine::Bytes{});
+// Room for data that has no bytes at a fixed address.
+struct Storage {
+  std::string text;
+  std::uint8_t small_view[64];
+};
+
+// The bytes of a view, or those of a string as UTF-8.
+std::string_view piece_of(Realm& realm, Value data, Storage& storage) {
+  if (data->IsString())
+    return storage.text = engine::to_utf8(realm.isolate(), data.As<v8::String>());
+  if (!data->IsArrayBufferView()) return {};
+  // Asking for the buffer of an array that lies inside V8's heap would make it allocate one.
+  const auto bytes = data.As<v8::ArrayBufferView>()->GetContents(storage.small_view);
   return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
 }
 
 int write(Realm& realm, SocketResource& socket, Value data) {
-  std::string text;
-  const std::string_view piece = piece_of(realm, data, text);
+  Storage storage;
+  const std::string_view piece = piece_of(realm, data, storage);
   return socket.write({&piece, 1}, {&data, 1});
 }
 
 int write_many(Realm& realm, SocketResource& socket, const std::vector<Value>& data) {
-  std::vector<std::string> texts(data.size());
+  std::vector<Storage> storage(data.size());
   std::vector<std::string_view> pieces(data.size());
   for (std::size_t index = 0; index < data.size(); ++index) {
-    pieces[index] = piece_of(realm, data[index], texts[index]);
+    pieces[index] = piece_of(realm, data[index], storage[index]);
   }
   return socket.write(pieces, data);
 }

@@ -10,43 +10,22 @@ namespace {
 
 using engine::Realm;
 
-// Small reads are slices of one ArrayBuffer, since making one costs more than the rest of a read.
-class ReadPool {
- public:
-  static constexpr std::size_t kLargestSlice = 4096;
+// Each chunk has memory of its own, as in Node: programs lay views over `chunk.buffer` and transfer
+// it, and a shared one would show them the data of other connections. V8 keeps an array up to this
+// size inside its heap, which is far cheaper, so lib/ copies such a read from one reused buffer.
+constexpr std::size_t kInHeap = 64;
 
-  // Where in which ArrayBuffer the copy lies.
-  std::pair<Local<v8::ArrayBuffer>, std::uint32_t> copy(v8::Isolate* isolate,
-                                                        std::string_view bytes) {
-    if (bytes.size() > kLargestSlice) {
-      const Local<v8::ArrayBuffer> own = v8::ArrayBuffer::New(
-          isolate, bytes.size(), v8::BackingStoreInitializationMode::kUninitialized);
-      std::memcpy(own->Data(), bytes.data(), bytes.size());
-      return {own, 0};
-    }
-    if (kSize - used_ < bytes.size()) refill(isolate);
-    std::memcpy(data_ + used_, bytes.data(), bytes.size());
-    // Aligned, so that a program can lay any typed array over a chunk.
-    const std::size_t offset = std::exchange(used_, (used_ + bytes.size() + 7) & ~7UZ);
-    return {buffer_.Get(isolate), offset};
-  }
-
- private:
-  static constexpr std::size_t kSize = 4 * kLargestSlice;
-
-  void refill(v8::Isolate* isolate) {
-    const Local<v8::ArrayBuffer> buffer = v8::ArrayBuffer::New(isolate, kSize);
-    // Transferring it would empty the chunks of other sockets.
-    buffer->SetDetachKey(v8::True(isolate));
-    buffer_.Reset(isolate, buffer);
-    data_ = static_cast<char*>(buffer->Data());
-    used_ = 0;
-  }
-
-  v8::Global<v8::ArrayBuffer> buffer_;
-  char* data_ = nullptr;
-  std::size_t used_ = kSize;
+struct SmallReads {
+  explicit SmallReads(Realm& realm)
+      : buffer{realm.isolate(), v8::ArrayBuffer::New(realm.isolate(), kInHeap)} {}
+  v8::Global<v8::ArrayBuffer> buffer;
 };
+
+Local<v8::ArrayBuffer> buffer_for_read(Realm& realm, std::size_t size) {
+  if (size <= kInHeap) return realm.state<SmallReads>().buffer.Get(realm.isolate());
+  return v8::ArrayBuffer::New(realm.isolate(), size,
+                              v8::BackingStoreInitializationMode::kUninitialized);
+}
 
 // Keeps `bytes` for a queued write. A large buffer is shared, unless it could shrink.
 io::Chunk hold(std::string_view bytes, Value source) {
@@ -91,8 +70,9 @@ io::Stream::Done SocketResource::reporter(Event event) {
 void SocketResource::on_data(std::string_view bytes) {
   bytes_read += bytes.size();
   const v8::HandleScope scope{realm_.isolate()};
-  const auto [buffer, offset] = realm_.state<ReadPool>().copy(realm_.isolate(), bytes);
-  listener_(std::to_underlying(kData), bytes.size(), buffer, offset);
+  const Local<v8::ArrayBuffer> buffer = buffer_for_read(realm_, bytes.size());
+  std::memcpy(buffer->Data(), bytes.data(), bytes.size());
+  listener_(std::to_underlying(kData), bytes.size(), buffer);
 }
 
 void SocketResource::on_end(int status) { listener_(std::to_underlying(kEnd), status); }

@@ -44,7 +44,10 @@ export class HandlePassing {
       throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
     }
     const handle = isRaw ? sent : sent._handle;
-    if (!handle || handle.fd < 0) return this.#messenger.write(msg, -1, report);
+    if (!handle || handle.fd < 0) {
+      this.#messenger.write(msg, -1, report);
+      return;
+    }
     const server =
       sent instanceof Socket && sent.server instanceof Server ? sent.server : undefined;
     const kind = sent instanceof Socket ? 'net.Socket' : 'net.Server';

@@ -3,6 +3,7 @@ import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { option } from '../launch.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { type Address, isIP, toPort } from '../net/ip.ts';
+import { timeOperation } from '../perf/operations.ts';
 import { errnoError } from '../system-error.ts';
 import { validateBoolean, validateNumber, validateOneOf, validateString } from '../validate.ts';
 
@@ -102,10 +103,22 @@ export function findAddresses(
   done: (error: Error | null, found: LookupAddress[]) => void,
 ): void {
   const literal = isIP(hostname);
-  if (literal) return nextTick(done, null, [{ address: hostname, family: literal }]);
+  if (literal) {
+    nextTick(done, null, [{ address: hostname, family: literal }]);
+    return;
+  }
+  const timed = timeOperation('dns', 'lookup');
   native.lookup(toAscii(hostname), family, hints, (found) => {
     if (typeof found === 'number') return done(resolverError(found, 'getaddrinfo', hostname), []);
     if (order !== 'verbatim') found.sort(([a], [b]) => (order === 'ipv4first' ? a - b : b - a));
+    timed?.({
+      hostname,
+      family,
+      hints,
+      verbatim: order === 'verbatim',
+      order,
+      addresses: found.map(([, address]) => address),
+    });
     done(
       null,
       found.map(([kind, address]) => ({ address, family: kind })),
@@ -123,8 +136,11 @@ export function findService(
   address: Address,
   done: (error: Error | null, hostname?: string, service?: string) => void,
 ): void {
+  const [, host, port] = address;
+  const timed = timeOperation('dns', 'lookupService');
   native.lookupService(address, (found) => {
-    if (typeof found === 'number') done(resolverError(found, 'getnameinfo', address[1]));
-    else done(null, ...found);
+    if (typeof found === 'number') return done(resolverError(found, 'getnameinfo', host));
+    timed?.({ host, port, hostname: found[0], service: found[1] });
+    done(null, ...found);
   });
 }

@@ -5,6 +5,7 @@ import type { LookupAddress } from '../dns/lookup.ts';
 import { AbortError, codedError, invalidArgType, invalidArgValue, missingArgs } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../loop/timers.ts';
+import { timeOperation } from '../perf/operations.ts';
 import { errnoError, errnoOf } from '../system-error.ts';
 import { validateBoolean, validateFunction, validateNumber, validateString } from '../validate.ts';
 import {
@@ -179,7 +180,8 @@ class Dialling {
     const [family, host, port] = peer;
     if (family !== 0 && socket[STATE].blockList?.check(host, `ipv${family}`)) {
       const message = `IP(${host}) is blocked by net.BlockList`;
-      return this.#fail(peer, codedError(Error, 'ERR_IP_BLOCKED', message));
+      this.#fail(peer, codedError(Error, 'ERR_IP_BLOCKED', message));
+      return;
     }
     this.#announce('connectionAttempt', peer);
     if (!this.#isWanted) return;
@@ -194,9 +196,11 @@ class Dialling {
       family !== 0 && (localAddress || localPort)
         ? [family, localAddress || (family === 4 ? '0.0.0.0' : '::'), localPort || 0]
         : undefined;
+    const timed = family === 0 ? undefined : timeOperation('net', 'connect');
     const status = this.#socket._handle!.connect(peer, local, (outcome) => {
       clearTimeout(this.#timer);
       if (!this.#isWanted) return;
+      if (outcome === 0) timed?.({ host: peer[1], port: peer[2] });
       if (outcome === 0) finishConnecting(this.#socket);
       else this.#fail(peer, withLocalEnd(addressError(outcome, 'connect', peer), this.#options));
     });
@@ -235,7 +239,7 @@ function finishConnecting(socket: Socket): void {
   if (socket.isPaused() || socket.destroyed) return;
   socket.read(0);
   // The stream may have asked for data before there was a handle, and will not ask again.
-  if (socket.readable) socket._read();
+  if (socket.readable && !socket.errored) socket._read();
 }
 
 export function dial(socket: Socket, options: ConnectOptions, callback: Callback | null): void {

@@ -3,6 +3,7 @@
 import { getAsyncContext, setAsyncContext } from '../async-context.ts';
 import { RawBuffer } from '../buffer/allocate.ts';
 import '../buffer/buffer.ts';
+import { Queue } from '../queue.ts';
 import { errnoOf } from '../system-error.ts';
 import type { Address } from './ip.ts';
 
@@ -47,6 +48,18 @@ export interface HandleOwner {
   [ON_END](status: number): void;
 }
 
+/** Up to this size, `memory` is one buffer that src/node/socket_resource.cpp uses for every read. */
+const IN_HEAP = 64;
+const smallReadsBySize: Uint8Array[] = new Array(IN_HEAP + 1);
+
+function toChunk(memory: ArrayBuffer, size: number): Uint8Array {
+  if (size > IN_HEAP) return new RawBuffer(memory);
+  smallReadsBySize[size] ??= new Uint8Array(memory, 0, size);
+  const chunk = new RawBuffer(size);
+  chunk.set(smallReadsBySize[size]);
+  return chunk;
+}
+
 export class StreamHandle {
   resource: SocketResource;
   owner: HandleOwner | undefined = undefined;
@@ -54,7 +67,7 @@ export class StreamHandle {
   #referenced = true;
   #connected: Done | undefined;
   /** Writes and the shutdown, which end in the order in which they began. */
-  #waiting: Done[] | undefined;
+  #waiting: Queue<Done> | undefined;
   #closed: (() => void) | undefined;
   #closing = false;
 
@@ -70,8 +83,8 @@ export class StreamHandle {
     return typeof resource === 'number' ? resource : new StreamHandle(resource);
   }
 
-  #hear(event: number, value: number, memory: ArrayBuffer, offset: number): void {
-    if (event === DATA) this.owner?.[ON_DATA](new RawBuffer(memory, offset, value));
+  #hear(event: number, value: number, memory: ArrayBuffer): void {
+    if (event === DATA) this.owner?.[ON_DATA](toChunk(memory, value));
     else if (event === END) this.owner?.[ON_END](value);
     else if (event === CONNECTED) this.#connected?.(value);
     else if (event === CLOSED) this.#closed?.();
@@ -118,7 +131,7 @@ export class StreamHandle {
   /** Takes the outcome of the write or shutdown that has just been queued. */
   whenDone(done: Done): void {
     const context = getAsyncContext();
-    this.#waiting ??= [];
+    this.#waiting ??= new Queue();
     this.#waiting.push((status) => {
       setAsyncContext(context);
       done(status);

@@ -144,24 +144,29 @@ export function listen(
   const backlog = [options.backlog, args[1], args[2]].map(toBacklog).find(Boolean);
   const listening = new Listening(server, options, backlog ?? DEFAULT_BACKLOG, onConnection);
   server._listeningId++;
-  if (options instanceof ListenerHandle) return listening.finish(options, [0, '', 0]);
-
   closeOnAbort(server, options.signal);
+
   const { fd, host, path } = options;
-  if (typeof fd === 'number' && fd >= 0) return listening.onDescriptor(Math.min(fd, 2 ** 31 - 1));
   const wantsAnyPort =
     args.length === 0 ||
     typeof args[0] === 'function' ||
     ('port' in options && options.port == null);
   const port = wantsAnyPort ? 0 : options.port;
-  if (typeof port === 'number' || typeof port === 'string') {
+  if (options instanceof ListenerHandle) {
+    listening.finish(options, [0, '', 0]);
+  } else if (typeof fd === 'number' && fd >= 0) {
+    listening.onDescriptor(Math.min(fd, 2 ** 31 - 1));
+  } else if (typeof port === 'number' || typeof port === 'string') {
     const number = toPort(port, 'options.port');
-    return host ? listening.onHost(host, number) : listening.onPort(number);
+    if (host) listening.onHost(host, number);
+    else listening.onPort(number);
+  } else if (path && isPath(path)) {
+    listening.onPath(path);
+  } else {
+    const namesPlace = 'port' in options || 'path' in options;
+    const reason = namesPlace ? 'is invalid' : 'must have the property "port" or "path"';
+    throw invalidArgValue('options', options, reason);
   }
-  if (path && isPath(path)) return listening.onPath(path);
-  const namesPlace = 'port' in options || 'path' in options;
-  const reason = namesPlace ? 'is invalid' : 'must have the property "port" or "path"';
-  throw invalidArgValue('options', options, reason);
 }
 
 function toBacklog(value: unknown): number {

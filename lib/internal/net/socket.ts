@@ -357,10 +357,13 @@ function writeOnceConnected(socket: Socket, data: Data[], done: WriteDone): void
 
 /** `status` is what the handle made of a write, or undefined if there is no handle. */
 function followWrite(socket: Socket, status: number | undefined, done: WriteDone): void {
-  if (status === undefined) return done(socketClosed());
   socket._unrefTimer();
-  if (status === 0) return done();
-  if (status !== QUEUED) return done(errnoError(status, 'write'));
+  if (status === 0) done();
+  else if (status === QUEUED) awaitWrite(socket, done);
+  else done(status === undefined ? socketClosed() : errnoError(status, 'write'));
+}
+
+function awaitWrite(socket: Socket, done: WriteDone): void {
   socket[STATE].idleTimer?.touchAfterWrite();
   socket._handle!.whenDone((outcome) => {
     if (outcome < 0) return done(errnoError(outcome, 'write'));

@@ -10,6 +10,8 @@ import { validateInteger } from '../validate.ts';
 import { colorDepth, type Env } from './color-depth.ts';
 
 const { windowSize } = binding<{ windowSize(fd: number): [number, number] | number }>('terminal');
+const readline = () =>
+  load<typeof import('../../node/readline.ts')>('../../node/readline.ts').default;
 
 function validateDescriptor(fd: number): void {
   if (fd >> 0 === fd && fd >= 0) return;
@@ -87,6 +89,22 @@ class WriteMembers extends Socket {
       [this.columns, this.rows] = size;
       this.emit('resize');
     }
+  }
+
+  cursorTo(x: number, y?: number, callback?: Callback): boolean {
+    return readline().cursorTo(this, x, y, callback);
+  }
+
+  moveCursor(dx: number, dy: number, callback?: Callback): boolean {
+    return readline().moveCursor(this, dx, dy, callback);
+  }
+
+  clearLine(direction: number, callback?: Callback): boolean {
+    return readline().clearLine(this, direction, callback);
+  }
+
+  clearScreenDown(callback?: Callback): boolean {
+    return readline().clearScreenDown(this, callback);
   }
 }
 WriteMembers.prototype.isTTY = true;
