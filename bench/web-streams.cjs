@@ -2,11 +2,14 @@
 async function main() {
   let next = 0;
   let sum = 0;
+  const add = (n) => {
+    sum += n;
+  };
   const numbers = new ReadableStream({
     pull: (controller) => (next < 200_000 ? controller.enqueue(next++) : controller.close()),
   });
   const doubler = new TransformStream({ transform: (n, controller) => controller.enqueue(n * 2) });
-  await numbers.pipeThrough(doubler).pipeTo(new WritableStream({ write: (n) => void (sum += n) }));
+  await numbers.pipeThrough(doubler).pipeTo(new WritableStream({ write: add }));
 
   for (let i = 0; i < 30_000; i++) {
     const body = new ReadableStream({

@@ -86,7 +86,10 @@ export function initWithSlots(
   table: ListenerTable,
   options: EmitterOptions | undefined,
 ): void {
-  if (emitter._events !== undefined) return init.call(emitter, options);
+  if (emitter._events !== undefined) {
+    init.call(emitter, options);
+    return;
+  }
   emitter._events = table;
   emitter._eventsCount = 0;
   emitter._maxListeners = undefined;

@@ -172,7 +172,10 @@ export function ask(
   replies: Pick<Question, 'answer' | 'fail'>,
 ): void {
   validateAbortSignal(signal, 'options.signal');
-  if (signal?.aborted) return replies.fail?.(abortedBy(signal));
+  if (signal?.aborted) {
+    replies.fail?.(abortedBy(signal));
+    return;
+  }
   refuseIfClosed(self);
   const withdraw = () => {
     takeQuestion(self);
@@ -191,7 +194,10 @@ export function ask(
 function pressDumbly(self: Interface, text: string | undefined, key: Key): void {
   if (key.name === 'escape') return;
   if (key.ctrl && key.name === 'c') return void (self.emit('SIGINT') || self.close());
-  if (key.ctrl && key.name === 'd') return self.close();
+  if (key.ctrl && key.name === 'd') {
+    self.close();
+    return;
+  }
   const { returns } = self[STATE].splitter;
   const followsReturn = returns.take(self.crlfDelay);
   if (key.name === 'return') returns.saw();

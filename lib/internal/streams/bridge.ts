@@ -1,5 +1,6 @@
 // A duplex stream that writes to one stream and reads from another.
 import { AbortError } from '../errors.ts';
+import { nextTick } from '../loop/ticks.ts';
 import { destroyAny } from './destroy.ts';
 import { Duplex } from './duplex.ts';
 import { finished } from './finished.ts';
@@ -54,6 +55,8 @@ export function bridge({ input, output, last = input }: Ends) {
     output.pause();
     output.on('data', (chunk: unknown) => stream.push(chunk) || output.pause());
     output.on('end', () => stream.push(null));
+    // Reading ahead lets a failure show before anyone reads the bridge.
+    nextTick(() => output.read(0));
   }
 
   stream._destroy = (given, callback) => {

@@ -25,7 +25,7 @@ export function destroyAny(stream: AnyStream, reason?: unknown): void {
   if (isServerRequest(stream)) {
     // The socket is spared, so that a response can still be sent.
     stream.socket = null;
-    stream.destroy();
+    stream.destroy(error);
   } else if (isClientRequest(stream)) stream.abort();
   else if (isClientRequest(stream.req)) stream.req.abort();
   else if (typeof stream.destroy === 'function') stream.destroy(error);

@@ -160,7 +160,8 @@ export function compose(...given: AnyStream[]): Duplex {
   // The two ends are written to and read from directly, so they must be Node's kind of stream.
   const stages = given.map((stage, index) => {
     if (index > 0 && index < last) return stage;
-    if (isWebTransform(stage)) return Duplex.fromWeb(stage, { objectMode: true });
+    if (isWebTransform(stage))
+      return Duplex.fromWeb(stage, { objectMode: true, allowHalfOpen: true });
     return typeof stage === 'function' || isWebStream(stage) ? duplexFrom(stage, 'body') : stage;
   });
   stages.forEach((stage, index) => {

@@ -22,7 +22,10 @@ class DuplexSide extends Duplex {
   }
 
   override _write(chunk: Chunk, _encoding: string, callback: WriteCallback): void {
-    if (chunk.length === 0) return nextTick(callback);
+    if (chunk.length === 0) {
+      nextTick(callback);
+      return;
+    }
     this.#other.push(chunk);
     this.#other.#onRead = callback;
   }

@@ -84,8 +84,8 @@ function watchNodeStream(stream: AnyStream, options: FinishedOptions, settle: Wr
 
   function failureAtClose(): unknown {
     const canBeRead = hasReadableSide(stream) && stream.pause && stream.resume;
-    const unread = readable && !ended && canBeRead && !hasEnded(stream);
-    const unwritten = writable && !finished && !hasFinished(stream);
+    const unread = readable && !ended && canBeRead && !hasEnded(stream, true);
+    const unwritten = writable && !finished && !hasFinished(stream, true);
     return failure() || ((unread || unwritten) && prematureClose());
   }
 

@@ -36,10 +36,15 @@ export function invalidReturnValue(expected: string, name: string, value: unknow
   return codedError(TypeError, 'ERR_INVALID_RETURN_VALUE', message);
 }
 
+/** It listens only once it is read, so that an unread stream's error has no second place to go. */
+async function* chunksOfLegacy(source: AnyStream) {
+  yield* Readable.prototype[Symbol.asyncIterator].call(source);
+}
+
 function toIterable(source: AnyStream): AsyncIterable<unknown> {
   if (isWebTransform(source)) return source.readable;
   if (isIterable(source)) return source;
-  if (hasReadableSide(source)) return Readable.prototype[Symbol.asyncIterator].call(source);
+  if (hasReadableSide(source)) return chunksOfLegacy(source);
   throw invalidArgType('val', ['Readable', 'Iterable', 'AsyncIterable'], source);
 }
 

@@ -82,7 +82,8 @@ export class ByteSource extends Source {
       try {
         buffer = new ArrayBuffer(length);
       } catch (error) {
-        return request.onError(error);
+        request.onError(error);
+        return;
       }
       this.#targets.push({
         buffer,
@@ -129,7 +130,10 @@ export class ByteSource extends Source {
   /** `minimum` counts elements of the view. */
   readInto(view: ArrayBufferView, minimum: number, request: ReadRequest): void {
     this.isDisturbed = true;
-    if (this.state === 'errored') return request.onError(this.error);
+    if (this.state === 'errored') {
+      request.onError(this.error);
+      return;
+    }
     const View = builtInViews.get(Reflect.get(view, Symbol.toStringTag)) ?? DataView;
     const { byteOffset: offset, byteLength: length } = view;
     const buffer = take(view.buffer);
@@ -143,14 +147,19 @@ export class ByteSource extends Source {
       isOrphan: false,
     };
     if (this.#targets.length === 0) {
-      if (this.state === 'closed') return request.onClose(viewOf(target));
+      if (this.state === 'closed') {
+        request.onClose(viewOf(target));
+        return;
+      }
       if (this.#fill(target)) {
         this.afterDequeue();
-        return request.onChunk(viewOf(target));
+        request.onChunk(viewOf(target));
+        return;
       }
       if (this.isClosing) {
         this.fail(wrongState('ReadableStream closed'));
-        return request.onError(this.error);
+        request.onError(this.error);
+        return;
       }
     }
     this.#targets.push(target);

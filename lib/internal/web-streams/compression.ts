@@ -1,5 +1,6 @@
 // `CompressionStream` and `DecompressionStream`.
 import { invalidArgType, invalidArgValue } from '../errors.ts';
+import { nullValues } from '../streams/errors.ts';
 import { finished } from '../streams/finished.ts';
 import { defineInterface } from '../web-interface.ts';
 import type { ZlibClass, ZlibStream } from '../zlib/stream.ts';
@@ -15,6 +16,7 @@ const FORMATS = new Map([
 ]);
 
 function toBytes(chunk: unknown): ArrayBufferView | string {
+  if (chunk === null) throw nullValues();
   const view = chunk instanceof ArrayBuffer ? new Uint8Array(chunk) : chunk;
   if (typeof view === 'string') return view;
   if (ArrayBuffer.isView(view) && view.buffer instanceof ArrayBuffer) return view;

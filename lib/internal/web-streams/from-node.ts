@@ -48,7 +48,10 @@ export function readableToWeb(source: AnyStream, options: ReadableOptions = {}):
       controller.close();
       controller.byobRequest?.respond(0);
     };
-    if (source.readableEnded) return conclude();
+    if (source.readableEnded) {
+      conclude();
+      return;
+    }
     whenOver(source, { writable: false }, conclude);
     if (!isReadable(source)) return;
     source.pause();

@@ -62,7 +62,10 @@ export function pipe(source: Source, destination: unknown, name: string, options
     while (!isStopping && !isReading && !sink.isFull && sink.state === 'writable') {
       isReading = true;
       const chunk = source.takeReady();
-      if (chunk === NOT_READY) return source.await(request);
+      if (chunk === NOT_READY) {
+        source.await(request);
+        return;
+      }
       unwritten++;
       sink.write(chunk, reply);
       isReading = false;
@@ -83,7 +86,7 @@ export function pipe(source: Source, destination: unknown, name: string, options
     isStopping = true;
     const act = () => {
       onWritten = undefined;
-      const acting = action && action();
+      const acting = action ? action() : undefined;
       if (acting)
         acting.then(
           () => finish(failure),

@@ -114,14 +114,23 @@ export class Sink {
     try {
       if (this.state === 'writable') size = this.#queue.sizeOf(chunk);
       // Measuring runs the program's code, which may have done anything.
-      if (lock !== this.lock) return reply.reject(wrongState('Mismatched WritableStreams'));
-      if (this.state !== 'errored' && this.isClosing)
-        return reply.reject(wrongState('WritableStream is closed'));
-      if (this.state !== 'writable') return reply.reject(this.error);
+      if (lock !== this.lock) {
+        reply.reject(wrongState('Mismatched WritableStreams'));
+        return;
+      }
+      if (this.state !== 'errored' && this.isClosing) {
+        reply.reject(wrongState('WritableStream is closed'));
+        return;
+      }
+      if (this.state !== 'writable') {
+        reply.reject(this.error);
+        return;
+      }
       this.#queue.push(chunk, size);
     } catch (error) {
       this.fail(error);
-      return reply.reject(this.error);
+      reply.reject(this.error);
+      return;
     }
     this.#replies.push(reply);
     this.#updateRoom();
@@ -236,7 +245,8 @@ export class Sink {
     };
     if (!request || request.wasErroring) {
       request?.reply.reject(this.error);
-      return report();
+      report();
+      return;
     }
     attempt(this.#abort, this.#underlying, request.reason).then(
       () => {

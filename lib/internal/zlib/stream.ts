@@ -109,7 +109,10 @@ function convert(stream: ZlibStream, input: Uint8Array, flush: number, done: Wri
     deliver(outcome, 0);
   }
 
-  if (!stream._handle) return nextTick(done);
+  if (!stream._handle) {
+    nextTick(done);
+    return;
+  }
   native.runLater(tunedCoder(stream), input, flush, limit, onOutcome);
 }
 

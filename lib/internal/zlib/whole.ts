@@ -40,7 +40,10 @@ export function defineWholeFunctions(mode: number, Class: ZlibClass) {
     options: Options | Callback | undefined,
     callback?: Callback,
   ): void {
-    if (typeof options === 'function') return later(data, undefined, options);
+    if (typeof options === 'function') {
+      later(data, undefined, options);
+      return;
+    }
     validateFunction(callback, 'callback');
     const { job, conclude } = prepare(data, options);
     native.runLater(...job, (outcome) => {
