@@ -63,7 +63,7 @@ const crypto = {
   ...unsupportedFunctions(
     'crypto',
     `argon2 argon2Sync createMac getMacs parsePKCS12 setEngine encapsulate
-    decapsulate Certificate X509Certificate`,
+    decapsulate Certificate`,
   ),
 };
 
@@ -102,6 +102,7 @@ offer(
   `generateKey generateKeySync generateKeyPair generateKeyPairSync
   generatePrime generatePrimeSync checkPrime checkPrimeSync`,
 );
+offer(() => load('../internal/crypto/certificate.ts'), 'X509Certificate');
 offer(() => load('../internal/crypto/web/subtle.ts'), 'subtle');
 offerClasses(() => load('../internal/crypto/cipher.ts'), {
   createCipheriv: 'Cipheriv',

@@ -2,8 +2,8 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include "node/certificate_record.h"
 #include "node/tls_session.h"
-#include "protocol/certificate.h"
 
 namespace bucle::node {
 namespace {
@@ -11,46 +11,10 @@ namespace {
 using engine::bind;
 using engine::Realm;
 using engine::Record;
-using protocol::CertificateFacts;
 using protocol::text_of;
 using protocol::text_or_empty;
 using Session = TlsSessionResource;
 using MaybeBytes = std::optional<Local<v8::Uint8Array>>;
-
-std::vector<std::string_view> flatten(const CertificateFacts::Pairs& pairs) {
-  std::vector<std::string_view> flat;
-  for (const auto& [name, value] : pairs) flat.insert(flat.end(), {name, value});
-  return flat;
-}
-
-Record describe_names(Realm& realm, const CertificateFacts& facts) {
-  return Record{realm}
-      .set("subject", flatten(facts.subject))
-      .set("alternativeNames", facts.alternative_names);
-}
-
-Record describe(Realm& realm, X509* certificate) {
-  const CertificateFacts facts = protocol::facts_of(certificate);
-  return describe_names(realm, facts)
-      .set("issuer", flatten(facts.issuer))
-      .set("access", flatten(facts.access))
-      .set("isSelfIssued", facts.is_self_issued)
-      .set("ca", facts.is_authority)
-      .set("modulus", facts.modulus)
-      .set("bits", facts.key_bits)
-      .set("exponent", facts.exponent)
-      .set("pubkey", bytes_to_js(realm, facts.public_key))
-      .set("asn1Curve", facts.curve)
-      .set("nistCurve", facts.nist_curve)
-      .set("valid_from", facts.valid_from)
-      .set("valid_to", facts.valid_to)
-      .set("fingerprint", facts.sha1)
-      .set("fingerprint256", facts.sha256)
-      .set("fingerprint512", facts.sha512)
-      .set("ext_key_usage", facts.extended_key_usage)
-      .set("serialNumber", facts.serial_number)
-      .set("raw", bytes_to_js(realm, facts.der));
-}
 
 std::optional<Record> peer_names(Realm& realm, Session& tls) {
   X509* peer = SSL_get0_peer_certificate(tls.session->get());
@@ -62,10 +26,10 @@ std::optional<Record> peer_names(Realm& realm, Session& tls) {
 std::vector<Record> peer_chain(Realm& realm, Session& tls, bool with_issuers) {
   X509* peer = SSL_get0_peer_certificate(tls.session->get());
   if (peer == nullptr) return {};
-  std::vector<Record> chain{describe(realm, peer)};
+  std::vector<Record> chain{describe_certificate(realm, peer)};
   const STACK_OF(X509)* built = SSL_get0_verified_chain(tls.session->get());
   for (int index = 1; with_issuers && index < sk_X509_num(built); ++index) {
-    chain.push_back(describe(realm, sk_X509_value(built, index)));
+    chain.push_back(describe_certificate(realm, sk_X509_value(built, index)));
   }
   return chain;
 }
@@ -81,8 +45,8 @@ std::vector<Record> own_chain(Realm& realm, Session& tls) {
   X509_STORE_CTX_init(search.get(), SSL_CTX_get_cert_store(SSL_get_SSL_CTX(ssl)), own, sent);
   X509_verify_cert(search.get());
   X509* issuer = sk_X509_value(X509_STORE_CTX_get0_chain(search.get()), 1);
-  if (issuer == nullptr) return {describe(realm, own)};
-  return {describe(realm, own), describe(realm, issuer)};
+  if (issuer == nullptr) return {describe_certificate(realm, own)};
+  return {describe_certificate(realm, own), describe_certificate(realm, issuer)};
 }
 
 std::string_view verify_code(long result) {

@@ -1,6 +1,7 @@
 // JSON Web Keys: RFC 7517, RFC 7518 and RFC 8037.
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
+import { invalidArgValue } from '../errors.ts';
 import { validateObject, validateOneOf, validateString } from '../validate.ts';
 import { cryptoError, fromBigInt, toBigInt } from './bytes.ts';
 import { type KeyHandle, keys, numbers, type Params } from './native.ts';
@@ -25,6 +26,7 @@ export const CURVES: Record<string, string> = {
   'P-521': 'secp521r1',
 };
 const OKP_CURVES = ['Ed25519', 'Ed448', 'X25519', 'X448'];
+const LATTICE = /^ML-(DSA-(44|65|87)|KEM-(512|768|1024))$/;
 export const UNCOMPRESSED = 4;
 
 export const toBase64url = (bytes: Uint8Array): string => bufferOver(bytes).toString('base64url');
@@ -41,6 +43,8 @@ export function toJwk(key: KeyHandle, isPrivate: boolean): Jwk {
   const params = keys.toParams(key, isPrivate);
   const encode = (name: string, size?: number) => {
     const value = params[name];
+    if (value === undefined)
+      throw cryptoError('OPERATION_FAILED', `The key has no ${name} to export`);
     return toBase64url(typeof value === 'bigint' ? fromBigInt(value, size) : (value as Uint8Array));
   };
   if (type === 'RSA') {
@@ -59,6 +63,13 @@ export function toJwk(key: KeyHandle, isPrivate: boolean): Jwk {
     const [x, y] = [point.subarray(0, size), point.subarray(size)].map(toBase64url);
     return { kty: 'EC', x, y, crv, ...(isPrivate && { d: encode('priv', size) }) };
   }
+  if (LATTICE.test(type))
+    return {
+      kty: 'AKP',
+      alg: type,
+      pub: encode('pub'),
+      ...(isPrivate && { priv: encode('seed') }),
+    };
   const crv = OKP_CURVES.find((name) => name.toUpperCase() === type);
   if (!crv) throw cryptoError('JWK_UNSUPPORTED_KEY_TYPE', 'Unsupported JWK Key Type.');
   return { crv, ...(isPrivate && { d: encode('priv') }), x: encode('pub'), kty: 'OKP' };
@@ -70,7 +81,11 @@ function paramsOf(jwk: Jwk, isPrivate: boolean): [type: string, params: Params] 
     validateString(value, `key.${member}`);
     return Buffer.from(value, 'base64url');
   };
-  validateOneOf(jwk.kty, 'key.kty', ['RSA', 'EC', 'OKP']);
+  validateOneOf(jwk.kty, 'key.kty', ['RSA', 'EC', 'OKP', 'AKP']);
+  if (jwk.kty === 'AKP') {
+    if (!LATTICE.test(`${jwk.alg}`)) throw invalidArgValue('key.alg', jwk.alg);
+    return [`${jwk.alg}`, { pub: decode('pub'), seed: isPrivate ? decode('priv') : undefined }];
+  }
   if (jwk.kty === 'RSA') {
     const members = Object.entries(isPrivate ? RSA_PRIVATE : RSA_PUBLIC);
     return [

@@ -12,10 +12,22 @@ import { validateFunction, validateInt32, validateString, validateUint32 } from 
 import { encodeProtocols } from './alpn.ts';
 import { type Certificate, chainToObject, factsToObject } from './certificate.ts';
 import { type ContextOptions, createSecureContext, nativeContextOf } from './context.ts';
-import { facts, Notice, type SessionHandle, sessions, toError } from './native.ts';
+import {
+  type CertificateFacts,
+  facts,
+  Notice,
+  type SessionHandle,
+  sessions,
+  toError,
+} from './native.ts';
 import { TLS, type TlsSocketOptions, type TlsState } from './state.ts';
 
 const asBuffer = (bytes: Uint8Array | undefined) => bytes && bufferOver(bytes);
+
+const asX509 = (chain: CertificateFacts[] | null) =>
+  load<typeof import('../crypto/certificate.ts')>('../crypto/certificate.ts').certificateOfChain(
+    chain ?? [],
+  );
 
 class SecureSocket extends Socket {
   declare [TLS]: TlsState;
@@ -38,12 +50,12 @@ class SecureSocket extends Socket {
     return ask(this, (session) => facts.ownChain(session).map(factsToObject)[0] ?? {});
   }
 
-  getPeerX509Certificate(): never {
-    throw unsupported('crypto.X509Certificate');
+  getPeerX509Certificate(): object | undefined {
+    return asX509(ask(this, (session) => facts.peerChain(session, true)));
   }
 
-  getX509Certificate(): never {
-    throw unsupported('crypto.X509Certificate');
+  getX509Certificate(): object | undefined {
+    return asX509(ask(this, facts.ownChain));
   }
 
   getCipher(): unknown {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "protocol/openssl.h"
+
 namespace bucle::node::crypto {
 namespace {
 
@@ -125,17 +127,9 @@ OSSL_PARAM* Params::list() const {
 }
 
 std::unexpected<Failure> failed(std::string_view otherwise) {
-  const unsigned long error = ERR_peek_error();
-  ERR_clear_error();
-  const char* library = ERR_lib_error_string(error);
-  const char* reason = ERR_reason_error_string(error);
-  if (error == 0 || library == nullptr || reason == nullptr) {
-    return std::unexpected{
-        Failure{{engine::Error::kError, "ERR_CRYPTO_OPERATION_FAILED", std::string{otherwise}}}};
-  }
-  char message[256];
-  ERR_error_string_n(error, message, sizeof message);
-  std::string code = "ERR_OSSL_" + std::string{code_prefix(error)} + reason;
+  const std::string prefix{code_prefix(ERR_peek_error())};
+  const auto [message, library, reason] = protocol::take_openssl_error(otherwise);
+  std::string code = reason.empty() ? "ERR_CRYPTO_OPERATION_FAILED" : "ERR_OSSL_" + prefix + reason;
   for (char& letter : code) letter = letter == ' ' ? '_' : static_cast<char>(std::toupper(letter));
   return std::unexpected{Failure{{engine::Error::kError, code, message}, library, reason}};
 }
