@@ -94,10 +94,9 @@ class Comparison {
   equal(actual: unknown, expected: unknown): boolean {
     if (Object.is(actual, expected)) return true;
     if (!isObject(actual) || !isObject(expected)) {
+      if (this.#mode !== 'loose' || isObject(actual) || isObject(expected)) return false;
       // biome-ignore lint/suspicious/noDoubleEquals: this is what loose means.
-      return (
-        this.#mode === 'loose' && !isObject(actual) && !isObject(expected) && actual == expected
-      );
+      return actual == expected;
     }
     const prototype = getPrototypeOf(actual);
     const areAlike = prototype === getPrototypeOf(expected);

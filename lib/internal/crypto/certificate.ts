@@ -189,12 +189,11 @@ export class X509Certificate {
   }
 }
 
-showProperties(
-  X509Certificate,
-  `subject subjectAltName issuer infoAccess validFrom validTo validFromDate validToDate fingerprint
-  fingerprint256 fingerprint512 keyUsage serialNumber signatureAlgorithm signatureAlgorithmOid`.split(
-    /\s+/,
-  ),
+const SHOWN = `subject subjectAltName issuer infoAccess validFrom validTo validFromDate validToDate
+  fingerprint fingerprint256 fingerprint512 keyUsage serialNumber signatureAlgorithm
+  signatureAlgorithmOid`.split(/\s+/);
+showProperties(X509Certificate, (self) =>
+  Object.fromEntries(SHOWN.map((name) => [name, self[name]])),
 );
 
 /** The first of a TLS session's certificates, each linked to its issuer. */

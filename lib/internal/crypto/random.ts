@@ -112,14 +112,12 @@ const DIGITS = Uint8Array.from('0123456789abcdef', (digit) => digit.charCodeAt(0
 const high = (index: number) => DIGITS[drawn[index] >> 4];
 const low = (index: number) => DIGITS[drawn[index] & 15];
 
-function drawUuid(options: unknown): void {
-  if (options !== undefined) {
-    validateObject(options, 'options');
-    const { disableEntropyCache = false } = options as { disableEntropyCache?: unknown };
-    validateBoolean(disableEntropyCache, 'options.disableEntropyCache');
-    if (disableEntropyCache) return digests.fillRandom(drawn);
-  }
-  fill(drawn);
+function drawUuid(options: unknown = {}): void {
+  validateObject(options, 'options');
+  const { disableEntropyCache = false } = options as { disableEntropyCache?: unknown };
+  validateBoolean(disableEntropyCache, 'options.disableEntropyCache');
+  if (disableEntropyCache) digests.fillRandom(drawn);
+  else fill(drawn);
 }
 
 /** RFC 9562. One call makes a flat string, where joining the parts would make a tree of them. */
