@@ -154,6 +154,7 @@ export class FileHandle extends EventEmitter {
   }
 
   async read(...args: unknown[]) {
+    if (args[0] === null) args = [];
     const [buffer, offset, length, position] = readArguments(
       typeof args[1] === 'number' ? [...args, undefined] : args,
     );

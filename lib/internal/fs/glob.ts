@@ -129,7 +129,9 @@ class Search {
         const loops = links.includes(real) || here.startsWith(`${real}/`);
         if (!loops) this.#add(place, childName, child, index, [...links, real]);
       }
-      if (index + 1 === parts.length) this.#add(place, childName, child, index + 1);
+      // As in a shell, `**` may end in one link unless it begins the pattern.
+      if (index + 1 === parts.length || (index > 0 && child.isSymbolicLink()))
+        this.#add(place, childName, child, index + 1);
     }
     if (index + 1 < parts.length || (yield* leadsToFolder(dirent)))
       this.#add(place, name, dirent, index + 1);

@@ -1,5 +1,6 @@
 // `fs.Utf8Stream`, a buffered writer for logs. Node's is the sonic-boom package, and so is this.
 import { loadPublic } from '../../boot.ts';
+import { Buffer } from '../buffer/buffer.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import {
   validateBoolean,
@@ -15,6 +16,10 @@ type Writer = (new (options: object) => Utf8Stream) & { prototype: object };
 /** `functions` replace some of those in `fs`. */
 function writerWith(functions: object): Writer {
   const fs = Object.setPrototypeOf({ ...functions }, loadPublic('fs') as object);
+  const { writeSync } = fs;
+  // The package would repeat for ever a write that reports no count.
+  fs.writeSync = (fd: number, data: string, ...rest: unknown[]) =>
+    writeSync(fd, data, ...rest) ?? Buffer.byteLength(data);
   const Writer = load<(fs: object) => Writer>('sonic-boom')(fs);
   Object.setPrototypeOf(Writer.prototype, Utf8Stream.prototype);
   return Object.defineProperty(Writer, 'name', { value: 'Utf8Stream' });

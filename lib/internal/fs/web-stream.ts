@@ -1,8 +1,8 @@
 // `FileHandle.readableWebStream`.
-import { ReadableStream } from '../web-streams/core.ts';
+import { type ReadableByteStreamController, ReadableStream } from '../web-streams/core.ts';
 import type { FileHandle } from './file-handle.ts';
 
-type Controller = import('web-streams-polyfill').ReadableByteStreamController;
+type Controller = ReadableByteStreamController;
 
 export function streamOf(handle: FileHandle, autoClose: boolean): object {
   let ended = false;
