@@ -1,13 +1,13 @@
 #include "engine/platform.h"
 
 #include <libplatform/libplatform.h>
+#include <sys/sysinfo.h>
 #include <v8-initialization.h>
 #include <v8-platform.h>
 
 #include <algorithm>
 #include <map>
 #include <mutex>
-#include <thread>
 
 #include "engine/heap_pages.h"
 #include "engine/realm.h"
@@ -76,10 +76,7 @@ class ForegroundRunner final : public v8::TaskRunner {
 // V8's default platform, but with the loop's calendar and the loop's task queue.
 class Platform final : public v8::Platform {
  public:
-  explicit Platform(Threads threads)
-      : inner_{threads == Threads::kNone ? v8::platform::NewSingleThreadedDefaultPlatform()
-                                         : v8::platform::NewDefaultPlatform(background_threads())} {
-  }
+  explicit Platform(Threads threads) : threads_{threads} {}
 
   void connect(v8::Isolate* isolate, std::shared_ptr<v8::TaskRunner> runner) {
     const std::scoped_lock lock{mutex_};
@@ -105,12 +102,15 @@ class Platform final : public v8::Platform {
   double MonotonicallyIncreasingTime() override { return inner_->MonotonicallyIncreasingTime(); }
 
   v8::PageAllocator* GetPageAllocator() override { return &pages_; }
-  int NumberOfWorkerThreads() override { return inner_->NumberOfWorkerThreads(); }
+  int NumberOfWorkerThreads() override { return background_threads_; }
   v8::TracingController* GetTracingController() override { return inner_->GetTracingController(); }
 
  private:
-  static int background_threads() {
-    return static_cast<int>(std::clamp(std::thread::hardware_concurrency(), 2U, 4U));
+  // A short run never needs the threads.
+  v8::Platform& background() {
+    std::call_once(background_started_,
+                   [this] { background_ = v8::platform::NewDefaultPlatform(background_threads_); });
+    return *background_;
   }
 
   static loop::Duration calendar() {
@@ -121,20 +121,29 @@ class Platform final : public v8::Platform {
 
   std::unique_ptr<v8::JobHandle> CreateJobImpl(v8::TaskPriority priority,
                                                std::unique_ptr<v8::JobTask> job,
-                                               const v8::SourceLocation& location) override {
-    return inner_->CreateJob(priority, std::move(job), location);
+                                               const v8::SourceLocation&) override {
+    return v8::platform::NewDefaultJobHandle(this, priority, std::move(job), background_threads_);
   }
   void PostTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
                                   const v8::SourceLocation& location) override {
-    inner_->PostTaskOnWorkerThread(priority, std::move(task), location);
+    if (threads_ == Threads::kBackground) {
+      background().PostTaskOnWorkerThread(priority, std::move(task), location);
+    } else if (Realm* realm = Realm::current()) {
+      GetForegroundTaskRunner(realm->isolate(), priority)->PostTask(std::move(task), location);
+    }
   }
   void PostDelayedTaskOnWorkerThreadImpl(v8::TaskPriority priority, std::unique_ptr<v8::Task> task,
                                          double seconds,
                                          const v8::SourceLocation& location) override {
-    inner_->PostDelayedTaskOnWorkerThread(priority, std::move(task), seconds, location);
+    if (threads_ == Threads::kNone) return;  // They only give unused memory back.
+    background().PostDelayedTaskOnWorkerThread(priority, std::move(task), seconds, location);
   }
 
-  std::unique_ptr<v8::Platform> inner_;
+  Threads threads_;
+  int background_threads_ = threads_ == Threads::kNone ? 1 : std::clamp(get_nprocs(), 2, 4);
+  std::once_flag background_started_;
+  std::unique_ptr<v8::Platform> background_;
+  std::unique_ptr<v8::Platform> inner_ = v8::platform::NewSingleThreadedDefaultPlatform();
   HeapPages pages_{*inner_->GetPageAllocator()};
   std::mutex mutex_;
   std::map<v8::Isolate*, std::shared_ptr<v8::TaskRunner>> runners_;
@@ -147,7 +156,11 @@ Platform* platform = nullptr;  // Never destroyed: its threads run until the pro
 void start_engine(const std::vector<std::string>& flags, Threads threads) {
   // Unfrozen flags let `v8.setFlagsFromString` work, where V8 would otherwise end the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
-  if (threads == Threads::kNone) v8::V8::SetFlagsFromString("--single-threaded");
+  if (threads == Threads::kNone) {
+    // Not --single-threaded, under which V8 would reject the code caches.
+    v8::V8::SetFlagsFromString(
+        "--single-threaded-gc --no-concurrent-recompilation --no-concurrent-sparkplug");
+  }
   for (const std::string& flag : flags) v8::V8::SetFlagsFromString(flag.c_str());
   platform = new Platform{threads};
   v8::V8::InitializePlatform(platform);

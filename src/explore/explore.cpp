@@ -37,8 +37,8 @@ class Explorer {
   Explorer(Subject subject, Settings settings)
       : subject_{std::move(subject)},
         settings_{settings},
-        patience_{seconds{30} + (subject_.launch.limit != loop::kNever ? subject_.launch.limit
-                                                                       : loop::Duration{})} {}
+        terms_{seconds{30} + (subject_.launch.limit != loop::kNever ? subject_.launch.limit
+                                                                    : loop::Duration{})} {}
 
   Report run() && {
     add_runner({});
@@ -46,7 +46,7 @@ class Explorer {
     count(subject_.natural, natural);
     if (natural.inconclusive && interrupted == 0) report_.end = Report::End::kEndless;
     if (may_go_on()) {
-      patience_ = seconds{5} + 20 * natural.took;
+      terms_ = {seconds{5} + 20 * natural.took, natural.record.had_blocked_job};
       warm_up(natural);
       search(natural);
     }
@@ -74,7 +74,7 @@ class Explorer {
 
   Result run_alone(const Plan& plan) {
     pollfd answer{runners_.front()->descriptor(), POLLIN, 0};
-    if (interrupted == 0) runners_.front()->start(plan, patience_);
+    if (interrupted == 0) runners_.front()->start(plan, terms_);
     while (interrupted == 0) {
       if (poll(&answer, 1, 100) > 0) return runners_.front()->finish();
     }
@@ -131,7 +131,7 @@ class Explorer {
       if (each.runner == nullptr && !idle.empty()) {
         each.runner = idle.back();
         idle.pop_back();
-        each.runner->start(each.trial.plan, patience_);
+        each.runner->start(each.trial.plan, terms_);
       }
       if (each.runner != nullptr) answers.push_back({each.runner->descriptor(), POLLIN, 0});
     }
@@ -153,6 +153,7 @@ class Explorer {
     report_.had_children |= result.record.had_children;
     if (result.inconclusive) {
       ++report_.inconclusive;
+      terms_.jobs_may_block = true;
       return;
     }
     if (result.failed() && report_.first_failure == 0) report_.first_failure = report_.runs;
@@ -203,7 +204,7 @@ class Explorer {
 
   Subject subject_;
   Settings settings_;
-  loop::Duration patience_;
+  Runner::Terms terms_;
   std::vector<std::unique_ptr<Runner>> runners_;
   Report report_;
   std::unordered_map<std::string, std::size_t> outcome_at_;

@@ -18,7 +18,8 @@ void visit(auto& codec, auto& value) {
   } else if constexpr (std::same_as<T, Record>) {
     each(value.token, value.branches, value.truncated, value.futile, value.order, value.passes,
          value.words, value.error, value.error_site, value.awaits, value.stopped,
-         value.had_children, value.went_outside, value.refusal, value.modules);
+         value.had_children, value.had_blocked_job, value.went_outside, value.refusal,
+         value.modules);
   } else {
     codec.size_of(value);
     for (auto& item : value) visit(codec, item);

@@ -34,6 +34,7 @@ struct Record {
   std::vector<std::string> awaits;
   bool stopped = false;  // By `--for`.
   bool had_children = false;
+  bool had_blocked_job = false;
   bool went_outside = false;
   // Why the search must not go on.
   std::string refusal;

@@ -26,7 +26,7 @@ namespace fs = std::filesystem;
 constexpr off_t kMostOutput = 64L << 20;
 
 struct Request {
-  loop::Duration patience;
+  Runner::Terms terms;
   std::size_t token_size;
 };
 
@@ -102,10 +102,11 @@ class ForkServer final : public engine::Tool {
         setpgid(0, 0);
         close(channel_);
         sigprocmask(SIG_SETMASK, &unblocked, nullptr);
+        if (!request.terms.jobs_may_block) run_.world().pool().assume_no_job_blocks();
         return run_.follow(*Plan::parse(token));
       }
       if (child < 0) break;
-      const Reply reply = supervise(child, request.patience);
+      const Reply reply = supervise(child, request.terms.patience);
       empty_folder();
       engine::write_fully(channel_, bytes_of(reply));
     }
@@ -205,9 +206,9 @@ Runner::~Runner() {
   fs::remove_all(folder_, ignored);
 }
 
-void Runner::start(const Plan& plan, loop::Duration patience) {
+void Runner::start(const Plan& plan, Terms terms) {
   const std::string token = plan.token();
-  engine::write_fully(channel_, std::string{bytes_of(Request{patience, token.size()})} + token);
+  engine::write_fully(channel_, std::string{bytes_of(Request{terms, token.size()})} + token);
 }
 
 Result Runner::finish() {

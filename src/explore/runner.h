@@ -29,8 +29,11 @@ class Runner {
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
 
-  // The run is ended, as inconclusive, after `patience` of real time.
-  void start(const Plan& plan, loop::Duration patience);
+  struct Terms {
+    loop::Duration patience;  // The real time after which a run is ended, as inconclusive.
+    bool jobs_may_block = true;
+  };
+  void start(const Plan& plan, Terms terms);
   // Readable when `finish` will not block.
   int descriptor() const { return channel_; }
   Result finish();

@@ -18,7 +18,7 @@ class SteeredRun final : public Director, public engine::Tool {
   SteeredRun(const Plan& plan, std::vector<std::string> v8_flags);
 
   Origin locate(std::string_view label) override;
-  io::World& world() { return world_; }
+  io::SimulatedWorld& world() { return world_; }
   // From now on the run may write only below `folder` and connect only to itself. `refuse` is
   // called when it tries otherwise, and does not return.
   void confine(std::string folder, std::move_only_function<void()> refuse);

@@ -61,6 +61,7 @@ int Child::spawn(const Command& command, Pipes& pipes, Exited exited) {
   reaper_ = std::move(reaper);
   reaper_->watch(pid_, [this](Exit exit) { record_exit(exit); });
   exited_ = std::move(exited);
+  origin_ = port_.name_operation("child_process.spawn");
   cause_ = system.loop().announce(loop::StepKind::kIo, "child_process.spawn");
   keep_alive_ = {system.loop().registry(), "ProcessWrap", cause_};
   in_flight_.emplace(system);
@@ -72,9 +73,11 @@ void Child::record_exit(Exit exit) {
   // The process id is free again, so nothing may signal it from here on.
   reaper_.reset();
   in_flight_.reset();
-  inbox_->post([this, exit] {
-    keep_alive_.release();
-    std::exchange(exited_, nullptr)(exit);
+  port_.pass_on(origin_, [this, exit] {
+    inbox_->post([this, exit] {
+      keep_alive_.release();
+      std::exchange(exited_, nullptr)(exit);
+    });
   });
 }
 

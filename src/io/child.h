@@ -37,6 +37,7 @@ class Child {
   Port& port_;
   std::shared_ptr<Reaper> reaper_;  // Only while the process runs.
   int pid_ = 0;
+  std::uint32_t origin_ = 0;
   loop::Cause cause_ = loop::kNoCause;
   loop::KeepAlive keep_alive_;
   std::optional<SystemPort::InFlight> in_flight_;

@@ -30,6 +30,10 @@ void SimulatedPool::start_queued() {
 }
 
 void SimulatedPool::take_effect(Tasks::iterator task) {
+  if (works_inline_) {
+    task->job.work();
+    return offer_callback(task);
+  }
   if (idle_helpers_.empty()) idle_helpers_.push_back(new HelperThread);
   task->blocked_on = idle_helpers_.back();
   idle_helpers_.pop_back();
@@ -38,8 +42,15 @@ void SimulatedPool::take_effect(Tasks::iterator task) {
 }
 
 void SimulatedPool::await_work(Tasks::iterator task) {
-  if (!task->blocked_on->finishes()) return;
+  if (!task->blocked_on->finishes()) {
+    ever_blocked_ = true;
+    return;
+  }
   idle_helpers_.push_back(std::exchange(task->blocked_on, nullptr));
+  offer_callback(task);
+}
+
+void SimulatedPool::offer_callback(Tasks::iterator task) {
   task->pending =
       agenda_.offer(task->loop, task->callback, task->submitted, [this, task] { call_back(task); });
 }

@@ -20,6 +20,9 @@ class SimulatedPool {
   void submit(loop::Loop& loop, Job job);
   void abandon(const loop::Loop& loop);
 
+  // Spares each job the trip to a helper thread, but one that does block then blocks the run.
+  void assume_no_job_blocks() { works_inline_ = true; }
+  bool ever_blocked() const { return ever_blocked_; }
   // Notices the blocked jobs that have ended.
   void look_at_blocked();
   bool has_blocked() const;
@@ -41,6 +44,7 @@ class SimulatedPool {
   void start_queued();
   void take_effect(Tasks::iterator task);
   void await_work(Tasks::iterator task);
+  void offer_callback(Tasks::iterator task);
   void call_back(Tasks::iterator task);
 
   Agenda& agenda_;
@@ -48,6 +52,8 @@ class SimulatedPool {
   Tasks queued_;
   Tasks started_;
   std::vector<HelperThread*> idle_helpers_;
+  bool works_inline_ = false;
+  bool ever_blocked_ = false;
 };
 
 }  // namespace bucle::io

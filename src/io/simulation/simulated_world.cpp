@@ -21,10 +21,7 @@ class SimulatedWorld::ThreadPort final : public VirtualPort {
         network_{*this, world.agenda_, world.switchboard_},
         origin_{pacer().locate(world.threads() == 1 ? "main" : "Worker")} {}
 
-  ~ThreadPort() override {
-    agenda_.withdraw(wake_);
-    for (const Agenda::Id id : real_news_) agenda_.withdraw(id);
-  }
+  ~ThreadPort() override { agenda_.withdraw(wake_); }
 
   void attach(loop::Loop& loop) override {
     VirtualPort::attach(loop);
@@ -33,6 +30,7 @@ class SimulatedWorld::ThreadPort final : public VirtualPort {
 
   void finish_jobs() override {
     if (thread_ != nullptr) pool_.abandon(loop());
+    for (const Agenda::Id id : real_news_) agenda_.withdraw(id);
   }
 
   void close() override {

@@ -13,6 +13,7 @@ class SimulatedWorld final : public VirtualWorld {
  public:
   SimulatedWorld(Pacer& pacer, std::uint32_t seed, loop::Duration latency);
   Seat add_thread() override;
+  SimulatedPool& pool() { return pool_; }
 
  private:
   class ThreadPort;
