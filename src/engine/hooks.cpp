@@ -55,8 +55,15 @@ void watch_callbacks(Realm& realm, Hook wrap, Hook announce) {
   watcher.announce.Reset(realm.isolate(), *announce);
 }
 
+// In the next poll phase, without holding the loop and without being watched.
+void call_later(Realm& realm, Local<v8::Function> function) {
+  const bool watched = std::exchange(realm.watches_callbacks, false);
+  realm.loop().post({Callback{realm, function}});
+  realm.watches_callbacks = watched;
+}
+
 const BindingModule kHooks{
-    "hooks", {bind<set_promise_hooks>("setPromiseHooks"), bind<watch_callbacks>("watchCallbacks")}};
+    "hooks", {bind<set_promise_hooks>("setPromiseHooks"), bind<watch_callbacks>("watchCallbacks"), bind<call_later>("callLater")}};
 
 }  // namespace
 

@@ -104,7 +104,7 @@ bool NodeLoop::begin_turn() {
 // Node is slow enough to start that a 1 ms timer from the entry script is nearly always due by
 // its first phase. Programs come to rely on that, so it is the natural order here too.
 void NodeLoop::begin_first_timers() {
-  if (metrics_.started.load() == kNever) {
+  if (metrics_.started == kNever) {
     metrics_.started = clock().now();
     if (!timers_.empty() && timers_.next_expiry() == clock().millisecond() + 1 &&
         choose(Choice::kStartWithinMillisecond, 2) == 0) {

@@ -32,7 +32,7 @@ class NodeLoop final : public Loop {
   };
 
   struct Metrics {
-    std::atomic<Time> started = kNever;  // A parent thread reads it too.
+    Time started = kNever;
     std::uint64_t turns = 0;
     std::uint64_t completions = 0;
     std::uint64_t found_waiting = 0;  // Completions that a poll phase had without waiting.

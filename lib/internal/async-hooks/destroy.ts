@@ -1,8 +1,8 @@
 // The `destroy` hook, which is called later and in batches.
-import { setImmediate } from '../loop/immediates.ts';
-import { watching } from '../loop/watchers.ts';
 import { onLoopEnd } from '../process/lifecycle.ts';
 import { emit, hooks, type Scope } from './scopes.ts';
+
+const { callLater } = binding<{ callLater(callback: () => void): void }>('hooks');
 
 type Destroyed = Pick<Scope, 'id' | 'isPromise'>;
 
@@ -19,12 +19,7 @@ onLoopEnd.add(flush);
 
 export function destroy(scope: Scope): void {
   collected.unregister(scope);
-  if (!hooks.have('destroy') || waiting.push(scope) > 1) return;
-  // Unwatched, or this immediate would need one of its own.
-  const { active } = watching;
-  watching.active = false;
-  setImmediate(flush).unref();
-  watching.active = active;
+  if (hooks.have('destroy') && waiting.push(scope) === 1) callLater(flush);
 }
 
 export function destroyWhenCollected(scope: Scope): void {

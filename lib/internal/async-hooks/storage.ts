@@ -83,6 +83,8 @@ export class AsyncLocalStorage<Store = unknown> {
 
   disable(): void {
     // The one change in place: callbacks that already hold this context lose the store too.
-    (getAsyncContext() as Map<object, unknown> | undefined)?.delete(this);
+    const context = getAsyncContext() as Map<object, unknown> | undefined;
+    // A copy, so that a `run` of another storage does not bring back its outer context.
+    if (context?.delete(this)) setAsyncContext(new Map(context));
   }
 }

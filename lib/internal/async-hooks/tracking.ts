@@ -106,8 +106,7 @@ const promiseHooks: PromiseHooks = {
     announce(scope, 'PROMISE');
   },
   before(promise) {
-    const scope = Tracked.scopeOf(promise);
-    if (scope) enter(scope);
+    enter(Tracked.track(promise));
   },
   after(promise) {
     const scope = Tracked.scopeOf(promise);

@@ -3,7 +3,7 @@ import { clock } from '../clock.ts';
 import { onLoopEnd } from '../process/lifecycle.ts';
 import { process } from '../process/object.ts';
 import { PERMIT, PerformanceEntry } from './entries.ts';
-import { loopMetrics } from './utilization.ts';
+import { loopMetrics, loopStart } from './utilization.ts';
 
 let loopExit = process._exiting ? clock.peek() : -1;
 onLoopEnd.add(() => {
@@ -19,7 +19,7 @@ const members = {
   },
   ...loopMetrics.milestones(),
   get loopStart() {
-    return loopMetrics.loopStart();
+    return loopStart();
   },
   get loopExit() {
     return loopExit;

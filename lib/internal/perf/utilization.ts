@@ -1,5 +1,6 @@
 // `eventLoopUtilization`, of this thread's loop or of a worker's.
 import { clock } from '../clock.ts';
+import { identity } from '../worker/identity.ts';
 
 export const loopMetrics = binding<{
   /** Negative until the loop has started. */
@@ -8,6 +9,10 @@ export const loopMetrics = binding<{
   counts(): object;
   milestones(): Record<string, number>;
 }>('loopMetrics');
+
+/** As in Node, a worker's entry script counts as part of its loop. */
+export const loopStart = (): number =>
+  identity.parent ? loopMetrics.milestones().bootstrapComplete : loopMetrics.loopStart();
 
 export interface Utilization {
   idle: number;
@@ -33,6 +38,6 @@ export function utilizationOf(readTimes: () => [elapsed: number, idle: number] |
 }
 
 export const eventLoopUtilization = utilizationOf(() => {
-  const started = loopMetrics.loopStart();
+  const started = loopStart();
   return started < 0 ? undefined : [clock.now() - started, loopMetrics.idleTime()];
 });

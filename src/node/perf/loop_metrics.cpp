@@ -11,7 +11,7 @@ using engine::Realm;
 // Negative until the loop has started, and in a page.
 double loop_start(Realm& realm) {
   const loop::NodeLoop* loop = realm.state<Steps>().loop;
-  if (loop == nullptr || loop->metrics().started.load() == loop::kNever) return -1;
+  if (loop == nullptr || loop->metrics().started == loop::kNever) return -1;
   return loop::to_ms(loop->metrics().started);
 }
 

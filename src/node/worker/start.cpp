@@ -97,10 +97,9 @@ std::optional<std::vector<double>> loop_times(Realm& parent, Thread& thread) {
   std::optional<std::vector<double>> times;
   const loop::Time now = parent.loop().clock().now();
   thread.peek([&](Realm& realm) {
-    const auto& loop = static_cast<const loop::NodeLoop&>(realm.loop());
-    const loop::Time started = loop.metrics().started;
+    const loop::Time started = realm.milestones().context_ready;
     if (started > now) return;
-    times = {loop::to_ms(now - started), loop::to_ms(loop.idle_time_at(now))};
+    times = {loop::to_ms(now - started), loop::to_ms(realm.loop().idle_time_at(now))};
   });
   return times;
 }
