@@ -14,6 +14,7 @@ import { signalMembers } from './signals.ts';
 import { defineStandardStreams } from './stdio.ts';
 import {
   hasUncaughtExceptionCaptureCallback,
+  offerToProgram,
   setUncaughtExceptionCaptureCallback,
 } from './uncaught.ts';
 import { usageMembers } from './usage.ts';
@@ -86,6 +87,7 @@ export function defineProcessMembers(): void {
     allowedNodeEnvironmentFlags: new Set<string>(),
     env,
     _exiting: false,
+    _fatalException: offerToProgram,
     exit,
     reallyExit,
     abort: nativeProcess.abort,

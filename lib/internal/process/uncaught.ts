@@ -13,6 +13,7 @@ export interface ThrowSite {
   text: string;
 }
 
+const EXIT_NO_FATAL_HANDLER = 6;
 let capture: Callback | null = null;
 
 /** Tells the user of the error that ends this thread. A worker tells its parent instead. */
@@ -40,7 +41,9 @@ export function hasUncaughtExceptionCaptureCallback(): boolean {
   return capture !== null;
 }
 
-function offerToProgram(error: unknown, origin: string): boolean {
+/** `process._fatalException`, which tracing packages wrap. Says whether a handler took `error`. */
+export function offerToProgram(error: unknown, fromPromise = false): boolean {
+  const origin = fromPromise ? 'unhandledRejection' : 'uncaughtException';
   try {
     process.emit('uncaughtExceptionMonitor', error, origin);
     if (capture === null) return process.emit('uncaughtException', error, origin);
@@ -54,7 +57,8 @@ function offerToProgram(error: unknown, origin: string): boolean {
 
 /** Returns only if the program has a handler for `error`. */
 export function raiseUncaught(error: unknown, fromPromise = false, site?: ThrowSite): void {
-  if (offerToProgram(error, fromPromise ? 'unhandledRejection' : 'uncaughtException')) {
+  if (typeof process._fatalException !== 'function') reallyExit(EXIT_NO_FATAL_HANDLER);
+  if (process._fatalException(error, fromPromise)) {
     // Another turn, so that the ticks which the throw left behind do run.
     setImmediate(() => {});
     return;
