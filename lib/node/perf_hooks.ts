@@ -12,6 +12,7 @@ const resources = () =>
 /** The values of V8's `GCType` and `GCCallbackFlags`. */
 const constants = Object.freeze({
   NODE_PERFORMANCE_GC_MINOR: 1,
+  NODE_PERFORMANCE_GC_MINOR_MARK_SWEEP: 2,
   NODE_PERFORMANCE_GC_MAJOR: 4,
   NODE_PERFORMANCE_GC_INCREMENTAL: 8,
   NODE_PERFORMANCE_GC_WEAKCB: 16,

@@ -42,9 +42,9 @@ class Writer final : public v8::ValueSerializer::Delegate {
   Writer(Realm& realm, Parcel& parcel, Local<v8::Object> hooks)
       : realm_{realm}, parcel_{parcel}, hooks_{hooks} {}
 
-  bool write(Value value, const std::vector<Local<v8::ArrayBuffer>>& buffers, Serialized& out) {
-    for (std::uint32_t index = 0; index < buffers.size(); ++index) {
-      serializer_.TransferArrayBuffer(index, buffers[index]);
+  bool write(Value value, const Transfer& transfer, Serialized& out) {
+    for (std::uint32_t index = 0; transfer && index < transfer->size(); ++index) {
+      serializer_.TransferArrayBuffer(index, (*transfer)[index]);
     }
     serializer_.WriteHeader();
     if (serializer_.WriteValue(realm_.context(), value).IsNothing()) return false;
@@ -64,18 +64,14 @@ class Writer final : public v8::ValueSerializer::Delegate {
   v8::Maybe<bool> IsHostObject(v8::Isolate*, Local<v8::Object> object) override {
     if (sorter_.is_data(object)) return v8::Just(false);
     if (sorter_.is_uncloneable(object)) return v8::Just(true);
-    if (is_host_.IsEmpty()) {
-      Value method;
-      if (!hooks_->Get(realm_.context(), to_js(realm_, "isHost")).ToLocal(&method)) {
-        return v8::Nothing<bool>();
-      }
-      is_host_.Reset(realm_.isolate(), method.As<v8::Function>());
-    }
-    Value args[] = {object};
+    // Instances of one class tend to come in runs.
+    const Value prototype = object->GetPrototypeV2();
+    if (ordinary_prototype_ == prototype) return v8::Just(false);
     Value answer;
-    return is_host_.Get(realm_.isolate())->Call(realm_.context(), hooks_, 1, args).ToLocal(&answer)
-               ? v8::Just(answer->IsTrue())
-               : v8::Nothing<bool>();
+    if (!call_method(realm_, hooks_, "isHost", {object}).ToLocal(&answer))
+      return v8::Nothing<bool>();
+    if (answer->IsUndefined()) ordinary_prototype_.Reset(realm_.isolate(), prototype);
+    return v8::Just(answer->IsTrue());
   }
 
   v8::Maybe<bool> WriteHostObject(v8::Isolate*, Local<v8::Object> object) override {
@@ -104,7 +100,7 @@ class Writer final : public v8::ValueSerializer::Delegate {
   Parcel& parcel_;
   Local<v8::Object> hooks_;
   Sorter& sorter_ = realm_.state<Sorter>();
-  v8::Global<v8::Function> is_host_;  // V8 calls back in handle scopes of its own.
+  v8::Global<v8::Value> ordinary_prototype_;  // V8 calls back in handle scopes of its own.
   v8::ValueSerializer serializer_{realm_.isolate(), this};
 };
 
@@ -198,15 +194,13 @@ const BindingModule kClone{
 Parcel::Parcel() = default;
 Parcel::~Parcel() = default;
 
-std::shared_ptr<Parcel> pack(Realm& realm, Value value,
-                             const std::vector<Local<v8::ArrayBuffer>>& buffers,
+std::shared_ptr<Parcel> pack(Realm& realm, Value value, const Transfer& transfer,
                              Local<v8::Object> hooks) {
   auto parcel = std::make_shared<Parcel>();
-  if (!Writer{realm, *parcel, hooks}.write(value, buffers, parcel->value) ||
-      !pack_transferred_hosts(realm, *parcel, hooks)) {
-    return nullptr;
-  }
-  for (const Local<v8::ArrayBuffer> buffer : buffers) {
+  if (!Writer{realm, *parcel, hooks}.write(value, transfer, parcel->value)) return nullptr;
+  if (!transfer) return parcel;
+  if (!pack_transferred_hosts(realm, *parcel, hooks)) return nullptr;
+  for (const Local<v8::ArrayBuffer> buffer : *transfer) {
     parcel->transferred.push_back(buffer->GetBackingStore());
     if (buffer->Detach({}).IsNothing()) return nullptr;
   }
@@ -233,8 +227,12 @@ MaybeValue unpack(Realm& realm, Parcel& parcel, Local<v8::Object> hooks, Local<v
 
 MaybeValue call_method(Realm& realm, Local<v8::Object> object, std::string_view name,
                        std::initializer_list<Value> args) {
+  const Local<v8::String> key =
+      v8::String::NewFromUtf8(realm.isolate(), name.data(), v8::NewStringType::kInternalized,
+                              static_cast<int>(name.size()))
+          .ToLocalChecked();
   Value method;
-  if (!object->Get(realm.context(), to_js(realm, name)).ToLocal(&method)) return {};
+  if (!object->Get(realm.context(), key).ToLocal(&method)) return {};
   if (!method->IsFunction()) {
     throw_error(realm.isolate(), {Error::kTypeError, "", std::string{name} + " is not a function"});
     return {};

@@ -34,9 +34,11 @@ struct Parcel {
   std::vector<ChannelEnd> ends;
 };
 
+// The ArrayBuffers of a transfer list, if there is a list.
+using Transfer = std::optional<std::vector<Local<v8::ArrayBuffer>>>;
+
 // `hooks` is the `Packing` of parcels.ts. Null if JavaScript has thrown.
-std::shared_ptr<Parcel> pack(Realm& realm, Value value,
-                             const std::vector<Local<v8::ArrayBuffer>>& buffers,
+std::shared_ptr<Parcel> pack(Realm& realm, Value value, const Transfer& transfer,
                              Local<v8::Object> hooks);
 // `hooks` is the `Unpacking` of parcels.ts. The value is made in the context that made `home`.
 MaybeValue unpack(Realm& realm, Parcel& parcel, Local<v8::Object> hooks, Local<v8::Object> home);

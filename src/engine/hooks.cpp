@@ -63,7 +63,9 @@ void call_later(Realm& realm, Local<v8::Function> function) {
 }
 
 const BindingModule kHooks{
-    "hooks", {bind<set_promise_hooks>("setPromiseHooks"), bind<watch_callbacks>("watchCallbacks"), bind<call_later>("callLater")}};
+    "hooks",
+    {bind<set_promise_hooks>("setPromiseHooks"), bind<watch_callbacks>("watchCallbacks"),
+     bind<call_later>("callLater")}};
 
 }  // namespace
 

@@ -11,7 +11,7 @@ namespace {
 
 // A message is named to lib/ by its length if it is brief, and by one of these otherwise.
 // lib/internal/threads/endpoint.ts has the same list.
-enum Form : std::int32_t { kParcel = 0, kNone = -1, kClosed = -2 };
+enum Form : std::int32_t { kParcel = 0, kNone = -1 };
 
 // Holds the one message that is on its way in or out, so that only a number crosses the boundary.
 struct Desk {
@@ -60,10 +60,10 @@ class PortHandle::Receiver final : public loop::MessageSource,
     offer_if_due();
   }
 
-  std::int32_t take() {
+  std::int32_t take(bool as_step) {
     if (end_ && messages_.empty()) end_.collect(messages_, true);
     if (messages_.empty() || messages_.front().is_farewell()) return kNone;
-    loop_.retract(messages_.front().cause);
+    if (!as_step) loop_.retract(messages_.front().cause);
     const std::int32_t form = desk_.lay(messages_.take());
     if (!messages_.empty() && messages_.front().is_farewell()) offer_if_due();
     return form;
@@ -109,7 +109,8 @@ class PortHandle::Receiver final : public loop::MessageSource,
     return sent != loop::kNoCause ? sent : cause_;
   }
 
-  void deliver() override { listener_(desk_.lay(messages_.take())); }
+  // The listener takes the message itself, since an async hook may use the desk before it runs.
+  void deliver() override { listener_(); }
 
   void offer_if_due() {
     if (!listener_ || !end_) return;
@@ -126,7 +127,7 @@ class PortHandle::Receiver final : public loop::MessageSource,
     loop_.retract(cause_);
     handle_->unpin();
     realm_.port().yield();
-    std::exchange(listener_, {})(std::int32_t{kClosed});
+    std::exchange(listener_, {})(true);
   }
 
   Realm& realm_;
@@ -161,13 +162,14 @@ std::unique_ptr<PortHandle> join(Realm& realm, const std::string& name) {
   return std::make_unique<PortHandle>(realm, ChannelEnd::join(name));
 }
 
+// `listener()` is a step in which to take one message, and `listener(true)` says that it closed.
 void open(Realm& realm, PortHandle& port, Local<v8::ArrayBuffer> sheet, Callback listener) {
   if (Desk& desk = realm.state<Desk>(); !desk.sheet) desk.sheet = sheet->GetBackingStore();
   port.receiver().open(std::move(listener));
 }
 
 void send(PortHandle& port, std::uint32_t form) { port.receiver().send(form); }
-std::int32_t take(PortHandle& port) { return port.receiver().take(); }
+std::int32_t take(PortHandle& port, bool as_step) { return port.receiver().take(as_step); }
 void set_started(PortHandle& port, bool started) { port.receiver().set_started(started); }
 void close(PortHandle& port) { port.receiver().close(); }
 bool has_ref(PortHandle& port) { return port.receiver().keep_alive().referenced(); }
@@ -180,9 +182,8 @@ bool sends_to(PortHandle& port, PortHandle& other) {
   return port.receiver().end().sends_to(other.receiver().end());
 }
 
-void pack_onto_desk(Realm& realm, Value value, const std::vector<Local<v8::ArrayBuffer>>& buffers,
-                    Local<v8::Object> hooks) {
-  std::shared_ptr<Parcel> parcel = pack(realm, value, buffers, hooks);
+void pack_onto_desk(Realm& realm, Value value, const Transfer& transfer, Local<v8::Object> hooks) {
+  std::shared_ptr<Parcel> parcel = pack(realm, value, transfer, hooks);
   realm.state<Desk>().parcel = std::move(parcel);
 }
 

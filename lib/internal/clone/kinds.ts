@@ -16,7 +16,7 @@ export interface HostKind<Kind extends object = object, Data = unknown> {
   unpack?(data: Data, ports: PortHandle[]): Kind;
 }
 
-const kinds = new Map<string, { mayExist(): boolean; get(): HostKind }>();
+const kinds: { name: string; mayExist(): boolean; get(): HostKind }[] = [];
 
 /** A host sets these before anything is cloned. */
 export const cloning = {
@@ -42,12 +42,11 @@ export function defineHostKind<Kind extends object, Data>(
 
 /** The same for a kind that is loaded only if one arrives, or once `mayExist` is true. */
 export function defineLazyHostKind(name: string, mayExist: () => boolean, get: () => object): void {
-  kinds.set(name, { mayExist, get: get as () => HostKind });
+  kinds.push({ name, mayExist, get: get as () => HostKind });
 }
 
-export const hostKind = (name: string): HostKind => kinds.get(name)!.get();
+export const hostKind = (name: string): HostKind => kinds.find((kind) => kind.name === name)!.get();
 
 export function nameOfKind(object: object): string | undefined {
-  for (const [name, kind] of kinds) if (kind.mayExist() && kind.get().is(object)) return name;
-  return undefined;
+  return kinds.find((kind) => kind.mayExist() && kind.get().is(object))?.name;
 }

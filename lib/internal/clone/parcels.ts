@@ -5,7 +5,7 @@ import { isMarkedAsUntransferable } from './marks.ts';
 
 const { isDetachable } = binding<{ isDetachable(value: unknown): boolean | undefined }>('clone');
 const native = binding<{
-  pack(value: unknown, buffers: ArrayBuffer[], hooks: Packing): void;
+  pack(value: unknown, buffers: ArrayBuffer[] | undefined, hooks: Packing): void;
   unpack(hooks: Unpacking, home: object): unknown;
 }>('messages');
 
@@ -16,8 +16,6 @@ const UNSUPPORTED = 'Cannot clone object of unsupported type.';
 
 class Packing {
   buffers: ArrayBuffer[] = [];
-  /** Instances of one class tend to come in runs. */
-  #ordinaryPrototype: object | undefined;
   #hosts: Map<object, [index: number, kind: string]> | undefined;
 
   transfer(items: readonly unknown[]): void {
@@ -54,12 +52,11 @@ class Packing {
     throw cloning.error(message);
   }
 
-  isHost(object: object): boolean {
-    const prototype = Object.getPrototypeOf(object);
-    if (prototype === this.#ordinaryPrototype) return false;
+  /** Undefined means that no object with the same prototype is one either. */
+  isHost(object: object): boolean | undefined {
     if (nameOfKind(object) !== undefined || cloning.isForeign(object)) return true;
-    this.#ordinaryPrototype = prototype;
-    return false;
+    // Some kinds, such as abort signals, are transferable only one by one.
+    return this.#hosts ? false : undefined;
   }
 
   describe(object: object, uncloneable: boolean): Description {
@@ -113,6 +110,6 @@ export class Unpacking {
 /** Leaves `value` on the desk as a parcel. */
 export function packParcel(value: unknown, transfer: readonly unknown[] | undefined): void {
   const packing = new Packing();
-  if (transfer !== undefined) packing.transfer(transfer);
-  native.pack(value, packing.buffers, packing);
+  if (transfer?.length) packing.transfer(transfer);
+  native.pack(value, transfer?.length ? packing.buffers : undefined, packing);
 }

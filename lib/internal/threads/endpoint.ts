@@ -6,21 +6,20 @@ import { packParcel, Unpacking } from '../clone/parcels.ts';
 const native = binding<{
   pair(): [PortHandle, PortHandle];
   join(name: string): PortHandle;
-  open(port: PortHandle, sheet: ArrayBuffer, listener: (form: number) => void): void;
+  open(port: PortHandle, sheet: ArrayBuffer, listener: (closed?: true) => void): void;
   send(port: PortHandle, form: number): void;
-  take(port: PortHandle): number;
+  take(port: PortHandle, asStep: boolean): number;
   setStarted(port: PortHandle, started: boolean): void;
   setReferenced(port: PortHandle, referenced: boolean): void;
   hasRef(port: PortHandle): boolean;
   sendsTo(port: PortHandle, other: PortHandle): boolean;
   close(port: PortHandle): void;
 }>('messages');
-const { send } = native;
+const { send, take } = native;
 
 // A message's form is its length if it is brief. src/engine/message_port.cpp has the same list.
 const PARCEL = 0;
 const NONE = -1;
-const CLOSED = -2;
 
 const NOTHING_TRANSFERRED: readonly object[] = Object.freeze([]);
 
@@ -51,18 +50,19 @@ export class Endpoint {
   constructor(handle: PortHandle, listener: EndpointListener) {
     this.handle = handle;
     this.#listener = listener;
-    native.open(handle, sheet, (form) => {
+    native.open(handle, sheet, (closed) => {
+      if (closed) {
+        this.isOpen = false;
+        listener.close?.();
+        return;
+      }
+      const form = take(handle, true);
       if (form > 0) listener.message(readBrief(), NOTHING_TRANSFERRED);
-      else this.#hear(form);
+      else if (form === PARCEL) this.#deliverParcel();
     });
   }
 
-  #hear(form: number): void {
-    if (form === CLOSED) {
-      this.isOpen = false;
-      this.#listener.close?.();
-      return;
-    }
+  #deliverParcel(): void {
     const unpacking = this.#listener.unpacking?.() ?? new Unpacking();
     let data: unknown;
     try {
@@ -83,7 +83,7 @@ export class Endpoint {
 
   /** Takes the oldest message at once, whether or not delivery has started. */
   take(): { message: unknown } | undefined {
-    const form = native.take(this.handle);
+    const form = take(this.handle, false);
     if (form === NONE) return undefined;
     return { message: form === PARCEL ? new Unpacking().unpack() : readBrief() };
   }
