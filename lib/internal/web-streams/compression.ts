@@ -2,6 +2,7 @@
 import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { nullValues } from '../streams/errors.ts';
 import { finished } from '../streams/finished.ts';
+import { Transform } from '../streams/transform.ts';
 import { defineInterface } from '../web-interface.ts';
 import type { ZlibClass, ZlibStream } from '../zlib/stream.ts';
 import { WritableStream } from './core.ts';
@@ -67,6 +68,8 @@ function open(format: unknown, direction: 0 | 1) {
     throw invalidArgValue('format', format, 'is not a valid enum value of type CompressionFormat');
   const zlib = load<typeof import('../../node/zlib.ts')>('../../node/zlib.ts').default;
   const stream = new (zlib[name] as ZlibClass)({ rejectGarbageAfterEnd: true });
+  // Closing waits for the last output, so that it fails if the data was cut short.
+  stream._final = Transform.prototype._final;
   const { destroy } = stream;
   stream.destroy = (error) => destroy.call(stream, toWebError(error as Error));
   return { readable: readableToWeb(stream), writable: writableFor(stream) };
