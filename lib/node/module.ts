@@ -2,10 +2,7 @@ import { invalidArgValue, unsupported } from '../internal/errors.ts';
 import { defineLazy } from '../internal/lazy.ts';
 import { builtinNames, isBuiltin } from '../internal/modules/builtins.ts';
 import { Module, moduleAt, requireFor } from '../internal/modules/commonjs.ts';
-import { runMain } from '../internal/modules/entry.ts';
 import { asUrl, pathOfUrl, placeOf } from '../internal/modules/urls.ts';
-import { resolve } from '../internal/path/posix.ts';
-import { process } from '../internal/process/object.ts';
 import {
   getSourceMapsSupport,
   isMapped,
@@ -89,7 +86,6 @@ export default Object.assign(Module, {
   getSourceMapsSupport,
   setSourceMapsSupport,
   stripTypeScriptTypes,
-  runMain: (main = process.argv[1]) => runMain(resolve(main)),
   register(): never {
     throw unsupported('module.register; use module.registerHooks');
   },

@@ -103,6 +103,11 @@ Intercepted define(Name name, const v8::PropertyDescriptor& given, Access<void> 
 
 Intercepted erase(Name name, Access<v8::Boolean> access) {
   const Sides sides{access};
+  // A `var` is declared on the real global, and cannot be deleted.
+  if ((attributes_on(sides, sides.context->Global(), name) & v8::DontDelete) != 0 ||
+      sides.isolate->HasPendingException()) {
+    return handled_if_thrown(sides);
+  }
   if (sides.sandbox->Delete(sides.context, name).FromMaybe(false)) return Intercepted::kNo;
   access.GetReturnValue().Set(false);
   return Intercepted::kYes;

@@ -50,6 +50,8 @@ export class AssertionError extends Error {
       configurable: true,
     });
     Error.captureStackTrace(this, stackStartFn ?? new.target);
+    // The engine reads the name only when the stack is first asked for.
+    void this.stack;
     this.name = 'AssertionError';
   }
 

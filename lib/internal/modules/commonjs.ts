@@ -200,7 +200,7 @@ export class Module {
   static _load = (request: string, parent?: Parent, isMain = false): unknown => {
     const filename = whileLoading(() => {
       if (request.startsWith('node:') && !isBuiltin(request)) throw unknownBuiltin(request);
-      return requireSteps.resolve(request, parent, isMain);
+      return sourcesRead.has(request) ? request : requireSteps.resolve(request, parent, isMain);
     });
     const cached = filename.startsWith('node:') ? undefined : Module._cache[filename];
     if (cached) {
@@ -215,6 +215,8 @@ export class Module {
     }
     return loadInto(module, filename);
   };
+
+  declare static runMain: (entry?: string) => void;
 
   static _preloadModules = (requests: string[]): void => {
     const parent = moduleInCurrentFolder('internal/preload');

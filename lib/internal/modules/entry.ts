@@ -29,24 +29,24 @@ function prepareThread(): void {
 
 /** The entry's URL, if it must go through the ES module loader. */
 function moduleUrlOf(entry: string): string | undefined {
-  if (entry[0] !== '/') return entry;
-  const file = Module._findPath(entry, null, true);
+  if (entry.startsWith('data:')) return entry;
+  const file = Module._findPath(resolve(entry), null, true);
   const isModule = hasOption('--import') || (file && declaredFormat(file)?.startsWith('module'));
   return isModule
-    ? load<typeof import('./urls.ts')>('./urls.ts').urlOfPath(file || entry)
+    ? load<typeof import('./urls.ts')>('./urls.ts').urlOfPath(file || resolve(entry))
     : undefined;
 }
 
-export function runMain(entry: string): void {
+Module.runMain = (entry = process.argv[1]) => {
   const url = whileLoading(() => moduleUrlOf(entry));
-  if (url === undefined) Module._load(entry, null, true);
+  if (url === undefined) Module._load(resolve(entry), null, true);
   else load<typeof import('./esm/main.ts')>('./esm/main.ts').runMainUrl(url);
-}
+};
 
 /** Runs an absolute path, or a `data:` URL, as this thread's entry. */
 export function runFile(entry: string): void {
   prepareThread();
-  runMain(entry);
+  Module.runMain(entry);
 }
 
 /** Runs source text as this thread's entry. `name` is such as `[eval]` or `[worker eval]`. */

@@ -86,7 +86,7 @@ function hookImports(): void {
       specifier,
       { conditions, importAttributes, parentURL },
       (next, context) => ({
-        url: resolveUrl(next, context.parentURL, context.conditions),
+        url: resolveUrl(next, context.parentURL, context.conditions ?? conditions),
       }),
     );
   importSteps.read = (url, format, importAttributes) =>

@@ -1,7 +1,7 @@
 // The objects that a test's and a suite's functions are given.
-import assert from '../../node/assert.ts';
+import { assertions as builtinAssertions, checkTruthy } from '../assert/assertions.ts';
 import { clock } from '../clock.ts';
-import { codedError } from '../errors.ts';
+import { codedError, invalidArgType } from '../errors.ts';
 import { clearTimeout, setTimeout, TIMEOUT_MAX } from '../loop/timers.ts';
 import { process } from '../process/object.ts';
 import { validateFunction, validateNumber, validateObject, validateUint32 } from '../validate.ts';
@@ -13,9 +13,7 @@ const snapshots = () => load<typeof import('./snapshots.ts')>('./snapshots.ts');
 
 /** The members of `t.assert`. Each is called with the test's context as `this`. */
 export const assertions = new Map<string, Callback>([
-  ...(Object.entries(assert) as [string, Callback][]).filter(([name]) =>
-    /^(?!strict$)[a-z]/.test(name),
-  ),
+  ...(Object.entries(builtinAssertions) as [string, Callback][]),
   [
     'snapshot',
     function (value, options) {
@@ -83,15 +81,15 @@ export class TestContext extends SuiteContext {
   }
 
   get assert(): Record<string, Callback> {
-    this.#assert ??= Object.fromEntries(
-      assertions.entries().map(([name, check]) => [
-        name,
-        (...args: unknown[]) => {
-          this.#count();
-          return check.apply(this, args);
-        },
-      ]),
-    );
+    const counting = (check: Callback) => {
+      const counted = (...args: unknown[]): unknown => {
+        this.#count();
+        // `ok` quotes the line that called it, which must be the test's.
+        return check === builtinAssertions.ok ? checkTruthy(undefined, counted, args) : check.apply(this, args);
+      };
+      return counted;
+    };
+    this.#assert ??= Object.fromEntries(assertions.entries().map(([name, check]) => [name, counting(check)]));
     return this.#assert;
   }
 
@@ -108,7 +106,8 @@ export class TestContext extends SuiteContext {
     validateUint32(count, 'count');
     validateObject(options, 'options');
     const { wait = false } = options;
-    if (typeof wait !== 'boolean') validateNumber(wait, 'options.wait', 0, TIMEOUT_MAX);
+    if (typeof wait === 'number') validateNumber(wait, 'options.wait', 0, TIMEOUT_MAX);
+    else if (typeof wait !== 'boolean') throw invalidArgType('options.wait', ['boolean', 'number'], wait);
     this.#planned = true;
     this.#counted = 0;
     this.#test.checks.push(async () => {
