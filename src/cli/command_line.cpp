@@ -170,6 +170,7 @@ std::expected<CommandLine, std::string> parse_command_line(Words argv,
     words = words.subspan(1);
   }
   args.append_range(words);
+  // Not an option, but read as one.
   line.launch.options.emplace_back("command", line.command);
   if (const auto limit = line.launch.option("--for")) {
     line.launch.limit = *loop::parse_duration(*limit);
@@ -183,7 +184,8 @@ std::expected<engine::Launch, std::string> launch_for_worker(
   CommandLine line{.launch = parent};
   std::erase_if(line.launch.options, [&](const auto& option) {
     if (option.first == "--eval" || option.first == "--print") return true;
-    return flags && find_option(option.first)->owner == Option::kNode;
+    const Option* known = find_option(option.first);
+    return flags && known != nullptr && known->owner == Option::kNode;
   });
   std::vector<std::string> own = split_words(node_options.value_or(""));
   if (flags) own.append_range(*flags);
