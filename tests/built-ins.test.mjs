@@ -43,6 +43,16 @@ test('a number too long for OpenSSL is an error', async () => {
   assert.equal((await run(['-e', program])).stdout, 'ERR_OSSL_BN_BIGNUM_TOO_LONG\n');
 });
 
+test('the null digest and the null cipher are refused', async () => {
+  const program = `
+    const { createHmac, createCipheriv } = require('node:crypto');
+    for (const make of [() => createHmac('null', 'key'), () => createCipheriv('null', '', null)]) {
+      try { make(); } catch (error) { console.log(error.code); }
+    }`;
+  const { stdout } = await run(['-e', program]);
+  assert.equal(stdout, 'ERR_CRYPTO_INVALID_DIGEST\nERR_CRYPTO_UNKNOWN_CIPHER\n');
+});
+
 test('FORCE_COLOR colours what the console prints', async () => {
   const { stdout } = await run(['-e', 'console.log("a", 1)'], { env: { FORCE_COLOR: '1' } });
   assert.equal(stdout, 'a \x1b[33m1\x1b[39m\n');

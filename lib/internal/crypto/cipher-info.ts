@@ -35,7 +35,9 @@ function findCipher(name: string): CipherInfo | undefined {
   // The others, such as SIV and the stitched TLS ciphers, need steps that the API has no room for.
   const mode = found && MODES[found.mode];
   if (!mode || (found.isAead && mode === 'cbc')) return undefined;
-  known.set(name, { ...found, mode, name: found.name.toLowerCase() });
+  // OpenSSL's "null" cipher leaves its input as it is.
+if (found.keyLength === 0) return undefined;
+known.set(name, { ...found, mode, name: found.name.toLowerCase() });
   return known.get(name);
 }
 

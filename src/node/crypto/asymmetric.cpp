@@ -31,7 +31,7 @@ Outcome<Data> transform(const Key& key, const Params& params, const Data& input)
 template <auto Init>
 Outcome<Ref<EVP_MD_CTX>> start_message(const Key& key, const std::optional<std::string>& digest,
                                        const Params& params) {
-  const Ref<EVP_MD_CTX> context = own(EVP_MD_CTX_new());
+  Ref<EVP_MD_CTX> context = own(EVP_MD_CTX_new());
   if (Init(context, nullptr, digest ? digest->c_str() : nullptr, nullptr, nullptr, key,
            params.list()) != 1) {
     return failed("The key does not support signatures");

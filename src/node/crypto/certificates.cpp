@@ -51,7 +51,7 @@ engine::Record texts(Realm& realm, const Certificate& certificate) {
 }
 
 Outcome<Key> public_key(const Certificate& certificate) {
-  const Key key = own(X509_get_pubkey(certificate));
+  Key key = own(X509_get_pubkey(certificate));
   if (!key) return failed("Failed to read the certificate's key");
   return key;
 }

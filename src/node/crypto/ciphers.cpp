@@ -47,7 +47,7 @@ std::string name_of(std::int32_t nid) {
 // `tag_length` is for the modes that must know it from the start, and otherwise zero.
 Outcome<Context> start(const std::string& name, bool encrypts, const Data& key, const Data& iv,
                        std::int32_t tag_length) {
-  const Context context = new_context(name, encrypts);
+  Context context = new_context(name, encrypts);
   const auto set = [&](int setting, int value) {
     return EVP_CIPHER_CTX_ctrl(context, setting, value, nullptr) == 1;
   };

@@ -120,7 +120,7 @@ Outcome<Key> generate(const std::string& type, const Params& params,
     if (!group) return failed("Parameter generation failed");
     context = own(EVP_PKEY_CTX_new_from_pkey(nullptr, group, nullptr));
   }
-  const Key key = run(context, EVP_PKEY_keygen_init, params);
+  Key key = run(context, EVP_PKEY_keygen_init, params);
   if (!key) return failed("Key generation failed");
   return key;
 }
