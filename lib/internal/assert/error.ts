@@ -44,11 +44,14 @@ export class AssertionError extends Error {
       diff,
     });
     // The stack's first line shows the code, though the name does not keep it.
-    Object.defineProperty(this, 'name', {
+    // No prototype, since an assertion may be about a polluted one.
+    const name = {
+      __proto__: null,
       value: `AssertionError [${CODE}]`,
       writable: true,
       configurable: true,
-    });
+    };
+    Object.defineProperty(this, 'name', name);
     Error.captureStackTrace(this, stackStartFn ?? new.target);
     // The engine reads the name only when the stack is first asked for.
     void this.stack;

@@ -36,8 +36,8 @@ function findCipher(name: string): CipherInfo | undefined {
   const mode = found && MODES[found.mode];
   if (!mode || (found.isAead && mode === 'cbc')) return undefined;
   // OpenSSL's "null" cipher leaves its input as it is.
-if (found.keyLength === 0) return undefined;
-known.set(name, { ...found, mode, name: found.name.toLowerCase() });
+  if (found.keyLength === 0) return undefined;
+  known.set(name, { ...found, mode, name: found.name.toLowerCase() });
   return known.get(name);
 }
 

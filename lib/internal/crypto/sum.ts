@@ -28,8 +28,8 @@ export function findDigest(given: string, keyed = false): Digest | undefined {
   const [name, ownSize, isExtendable, scratch] = found;
   const size = DEFAULT_XOF_SIZES[name] ?? ownSize;
   // OpenSSL's "null" digest would make every signature and HMAC match.
-if (size === 0) return undefined;
-digest = { name, size, isExtendable, scratch, result: new RawBuffer(new ArrayBuffer(size)) };
+  if (size === 0) return undefined;
+  digest = { name, size, isExtendable, scratch, result: new RawBuffer(new ArrayBuffer(size)) };
   known.set(given, digest);
   return digest;
 }
