@@ -107,10 +107,10 @@ struct Plan {
   sigset_t before;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &before);
-  // NOLINTBEGIN(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork): see `Plan`.
+  // NOLINTBEGIN(bugprone-unsafe-functions,clang-analyzer-*fork): `Plan` keeps to its rules.
   const int pid = vfork();
   if (pid == 0) plan.become_child();
-  // NOLINTEND(clang-analyzer-security.insecureAPI.vfork,clang-analyzer-unix.Vfork)
+  // NOLINTEND(bugprone-unsafe-functions,clang-analyzer-*fork)
   const int outcome = pid < 0 ? -errno : pid;
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return outcome;

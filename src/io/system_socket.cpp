@@ -43,7 +43,8 @@ int open_named_client(uv_stream_t* handle) {
 PollerHandle<uv_stream_t> new_stream_handle(SystemNetwork& network, Socket::Kind kind,
                                             void* owner) {
   if (kind == Socket::Kind::kTerminal) return allocate_handle<uv_stream_t>(owner, sizeof(uv_tty_t));
-  auto handle = allocate_handle<uv_stream_t>(owner, std::max(sizeof(uv_tcp_t), sizeof(uv_pipe_t)));
+  auto handle = allocate_handle<uv_stream_t>(
+      owner, kind == Socket::Kind::kTcp ? sizeof(uv_tcp_t) : sizeof(uv_pipe_t));
   if (kind == Socket::Kind::kTcp) {
     uv_tcp_init(network.port().poller(), reinterpret_cast<uv_tcp_t*>(handle.get()));
   } else {

@@ -74,6 +74,7 @@ engine::Record run(Realm& realm, CommandResource& described, std::optional<engin
                     {timeout ? loop::from_ms(std::min(*timeout, kLongestTimeout)) : loop::kNever,
                      max_output.value_or(SIZE_MAX), kill_signal});
   std::vector<Value> output;
+  output.reserve(report.output.size());
   for (const std::string& text : report.output) {
     output.emplace_back(engine::copy_to_js(
         realm.isolate(), {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}));
