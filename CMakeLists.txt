@@ -44,7 +44,8 @@ add_image(node)
 
 # Linked without V8, which shows that these rooms stand on their own.
 file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*.cpp)
-add_program(unit-tests "${unit_tests}" protocol)
+add_program(unit-tests "${unit_tests};src/explore/plan.cpp" protocol)
+target_include_directories(unit-tests PRIVATE ${CMAKE_BINARY_DIR}/include/explore)
 target_link_libraries(unit-tests PRIVATE gtest gtest_main rapidcheck)
 set_target_properties(unit-tests PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_options(unit-tests PRIVATE -O0)

@@ -1,5 +1,4 @@
 # An image holds one host's share of lib/: the sources, a start-up snapshot and code caches.
-find_program(NODE node REQUIRED)
 
 function(add_image host)
   set(modules ${CMAKE_BINARY_DIR}/lib/${host}.json)

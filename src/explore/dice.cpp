@@ -14,12 +14,20 @@ Dice::Dice(std::uint32_t seed, std::uint32_t events)
   hold_chance_ = fewest * std::pow(0.5 / fewest, fraction());
   longest_chance_ = std::floor(fraction() * 3) / 2;
   option_chance_ = fraction() < 0.5 ? 0 : hold_chance_;
-  slows_chains_ = fraction() < 0.25;
+  const double style = fraction();
+  favourite_ = style < 0.2   ? Favourite::kChain
+               : style < 0.5 ? Favourite::kOperation
+                             : Favourite::kNone;
 }
 
-std::optional<std::uint32_t> Dice::hold(std::uint32_t place) {
-  const bool is_slow_chain = slows_chains_ && ((place + seed_) * 2654435761U >> 30) == 0;
-  if (!is_slow_chain && fraction() >= hold_chance_) return {};
+std::optional<std::uint32_t> Dice::hold(std::uint32_t operation, std::uint32_t place) {
+  const auto is_one_in_four = [&](std::uint32_t id) {
+    return (id + seed_) * 2654435761U >> 30 == 0;
+  };
+  double chance = hold_chance_;
+  if (favourite_ == Favourite::kChain && is_one_in_four(place)) chance = 1;
+  if (favourite_ == Favourite::kOperation) chance = is_one_in_four(operation) ? 0.5 : chance / 8;
+  if (fraction() >= chance) return {};
   if (fraction() < longest_chance_) return kLongest;
   return static_cast<std::uint32_t>(std::pow(2 * events_, fraction()));
 }

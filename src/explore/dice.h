@@ -7,7 +7,7 @@
 namespace bucle::explore {
 
 // Draws delays while a run goes on. Each seed first draws a style, since one kind of race needs
-// a few long delays, another many short ones, and a third that one part of the program be slow.
+// a few long delays, another many short ones, and a third that one chain or one operation be slow.
 class Dice {
  public:
   static constexpr std::uint32_t kLongest = UINT32_MAX;
@@ -17,7 +17,7 @@ class Dice {
 
   // How many things a new event lets pass, if it is held. `place` is where its causal chain was
   // last seen in the user's code.
-  std::optional<std::uint32_t> hold(std::uint32_t place);
+  std::optional<std::uint32_t> hold(std::uint32_t operation, std::uint32_t place);
   std::size_t option(std::size_t options);
 
  private:
@@ -29,7 +29,8 @@ class Dice {
   double hold_chance_;
   double longest_chance_;
   double option_chance_;
-  bool slows_chains_;
+  enum class Favourite : std::uint8_t { kNone, kChain, kOperation };
+  Favourite favourite_;
 };
 
 }  // namespace bucle::explore

@@ -63,7 +63,7 @@ Director::Event Director::name(io::EventKind kind, Origin origin, bool slow) {
   const Event event = add(static_cast<char>(kind), origin);
   Entry& entry = entries_[event];
   entry.slow = slow && !plan_.eager;
-  if (const auto passes = dice_ ? dice_->hold(place_of(origin)) : std::nullopt) {
+  if (const auto passes = dice_ ? dice_->hold(origin, place_of(origin)) : std::nullopt) {
     const Delay::Mode mode = *passes == Dice::kLongest ? Delay::kLongest : Delay::kPasses;
     entry.delay = &drawn_.emplace_back(Name{}, mode, *passes);
   }

@@ -1,7 +1,6 @@
 #include "explore/search.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 namespace bucle::explore {
@@ -50,6 +49,7 @@ std::optional<Search::Trial> Search::next() {
   // Single delays come first, but must not use up the budget of a large program.
   if (issued_ < budget_ / 3 || slot >= 8) trial = next_single();
   if (!trial && slot < walk_slots) trial = next_exhaustive();
+  if (!trial && slot % 3 != 2 && slot != 4 && slot != 7) trial = next_pair();
   if (!trial && slot % 3 != 2) trial = next_combined();
   if (!trial && (slot % 3 != 2 || events_ <= kSmallProgram)) trial = next_exhaustive();
   if (!trial && (events_ > kSmallProgram || walks_under_way_ == 0)) trial = next_random();
@@ -62,6 +62,34 @@ std::optional<Search::Trial> Search::next_single() {
   Trial trial{Trial::kSingle, natural_.with(std::move(singles_.front()))};
   singles_.pop_front();
   return trial;
+}
+
+// Callbacks are left to `next_combined`: holding one is much like holding its job's effect, or
+// the effect of the job that it starts. Twins from one line come first, as a quorum or a pool
+// fails when several of a kind are late.
+void Search::add_pairs(const Delay& first, const std::vector<Branch>& branches) {
+  const auto counts = [](const Name& name) {
+    return name.kind != 'c' && name.kind != Name::kChoice;
+  };
+  if (!counts(first.subject)) return;
+  for (const Branch& branch : branches) {
+    if (!counts(branch.name)) continue;
+    const bool twins =
+        branch.name.label == first.subject.label && branch.name.mark == first.subject.mark;
+    const std::uint64_t rank = random_() >> (twins ? 2 : 0);
+    pairs_.emplace(rank, std::pair{first, hold(branch)});
+    if (pairs_.size() > budget_) pairs_.erase(std::prev(pairs_.end()));
+  }
+}
+
+std::optional<Search::Trial> Search::next_pair() {
+  while (!pairs_.empty()) {
+    auto [first, second] = std::move(pairs_.extract(pairs_.begin()).mapped());
+    Plan plan = natural_.with(std::move(first)).with(std::move(second));
+    if (plan.delays.size() == 2 && is_untried(plan))
+      return Trial{Trial::kCombined, std::move(plan)};
+  }
+  return {};
 }
 
 Plan Search::vary(const Parent& parent) {
@@ -150,6 +178,7 @@ void Search::learn(const Trial& trial, const Result& result) {
     kept_branches_ += record.branches.size();
     return;
   }
+  if (trial.strategy == Trial::kSingle) add_pairs(trial.plan.delays[0], record.branches);
   if (record.token.empty() || !has_room || !orders_.insert(record.order).second) return;
   Plan made = *Plan::parse(record.token);
   constexpr std::size_t kMostDelaysToBuildOn = 6;

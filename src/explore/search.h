@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <optional>
 #include <random>
 #include <unordered_set>
@@ -14,9 +15,9 @@ struct Shard {
   std::size_t count = 1;
 };
 
-// Decides which plans to try: each event held back in turn; then, mixed, further delays on top of
-// runs that showed a new order, delays drawn at random, and a walk through every order. Only that
-// walk can finish, and the search is complete if it does.
+// Decides which plans to try: each event held back in turn; then, mixed, pairs of them, further
+// delays on top of runs that showed a new order, delays drawn at random, and a walk through every
+// order. Only that walk can finish, and the search is complete if it does.
 class Search {
  public:
   struct Trial {
@@ -47,6 +48,8 @@ class Search {
   };
 
   std::optional<Trial> next_single();
+  std::optional<Trial> next_pair();
+  void add_pairs(const Delay& first, const std::vector<Branch>& branches);
   std::optional<Trial> next_combined();
   std::optional<Trial> next_exhaustive();
   Trial next_random();
@@ -64,6 +67,7 @@ class Search {
   std::size_t kept_branches_ = 0;
 
   std::deque<Delay> singles_;
+  std::multimap<std::uint64_t, std::pair<Delay, Delay>> pairs_;  // The most promising first.
   std::unordered_set<std::string> natural_events_;
   std::unordered_set<std::uint64_t> orders_;
   std::unordered_set<std::uint64_t> tried_;

@@ -32,6 +32,19 @@ void seed_openssl(std::uint32_t seed) {
   RAND_set_rand_method(&method);
 }
 
+// Where a write to `path` lands, even through a link to a file that does not exist yet.
+std::string destination_of(std::filesystem::path path) {
+  namespace fs = std::filesystem;
+  constexpr int kMostLinks = 40;
+  std::error_code ignored;
+  for (int links = 0; links < kMostLinks; ++links) {
+    path = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    if (!fs::is_symlink(path, ignored)) break;
+    path = path.parent_path() / fs::read_symlink(path, ignored);
+  }
+  return path;
+}
+
 // Tells the director of a loop's steps, and passes everything on to the observer that was there.
 class Witness final : public loop::Observer {
  public:
@@ -159,9 +172,7 @@ void SteeredRun::will_write(std::string_view path) {
   for (const std::string_view harmless : {"/dev/null", "/dev/stdout", "/dev/stderr", "/dev/tty"}) {
     if (path == harmless) return;
   }
-  std::error_code ignored;
-  const std::string target =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(path, ignored), ignored);
+  const std::string target = destination_of(path);
   if (!(target + '/').starts_with(folder_ + '/')) trespass("writes to " + std::string{path});
 }
 

@@ -85,11 +85,15 @@ export class TestContext extends SuiteContext {
       const counted = (...args: unknown[]): unknown => {
         this.#count();
         // `ok` quotes the line that called it, which must be the test's.
-        return check === builtinAssertions.ok ? checkTruthy(undefined, counted, args) : check.apply(this, args);
+        return check === builtinAssertions.ok
+          ? checkTruthy(undefined, counted, args)
+          : check.apply(this, args);
       };
       return counted;
     };
-    this.#assert ??= Object.fromEntries(assertions.entries().map(([name, check]) => [name, counting(check)]));
+    this.#assert ??= Object.fromEntries(
+      assertions.entries().map(([name, check]) => [name, counting(check)]),
+    );
     return this.#assert;
   }
 
@@ -107,7 +111,8 @@ export class TestContext extends SuiteContext {
     validateObject(options, 'options');
     const { wait = false } = options;
     if (typeof wait === 'number') validateNumber(wait, 'options.wait', 0, TIMEOUT_MAX);
-    else if (typeof wait !== 'boolean') throw invalidArgType('options.wait', ['boolean', 'number'], wait);
+    else if (typeof wait !== 'boolean')
+      throw invalidArgType('options.wait', ['boolean', 'number'], wait);
     this.#planned = true;
     this.#counted = 0;
     this.#test.checks.push(async () => {

@@ -39,7 +39,8 @@ export function commonJsModule(url: string, source: string | undefined, isMain: 
   const names = exportNames(file, source);
   return EsModule.synthetic(url, [...names, 'default', 'module.exports'], (module) => {
     if (source !== undefined && !Module._cache[file]) sourcesRead.set(file, [source, 'commonjs']);
-    const exports = (Module._cache[file]?.exports ?? Module._load(file, undefined, isMain)) as Record<string, unknown>;
+    const exports = (Module._cache[file]?.exports ??
+      Module._load(file, undefined, isMain)) as Record<string, unknown>;
     for (const name of names) {
       if (!Object.hasOwn(Object(exports), name)) continue;
       module.setExport(

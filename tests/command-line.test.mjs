@@ -1,0 +1,30 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { run } from './support/run.mjs';
+
+for (const [args, message] of [
+  [['--clok', 'virtual', 'a.js'], 'unknown option --clok; did you mean --clock?'],
+  [['--clock', 'fake', 'a.js'], '--clock takes one of real, virtual, not "fake"'],
+  [['--for', '3', 'a.js'], '--for takes a time such as 250ms or 3s, not "3"'],
+  [['--for'], '--for needs TIME'],
+  [['--runs', '5', 'a.js'], '--runs belongs to: explore test'],
+  [['explore'], 'explore needs a file to run'],
+  [['explore', '--runs', 'many', 'a.js'], '--runs takes a whole number, not "many"'],
+  [['explore', '--shard', '5/4', 'a.js'], '--shard takes I/N'],
+  [['replay'], 'replay needs a token'],
+  [['replay', 'nonsense', 'a.js'], '"nonsense" is not a replay token'],
+]) {
+  test(`bucle ${args.join(' ')} is a wrong call`, async () => {
+    const { code, stdout, stderr } = await run(args);
+    assert.deepEqual([code, stdout], [2, '']);
+    assert.ok(stderr.includes(message), stderr);
+  });
+}
+
+for (const command of [[], ['trace'], ['doctor'], ['explore'], ['replay'], ['test']]) {
+  test(`bucle ${command} --help has an example`, async () => {
+    const { code, stdout } = await run([...command, '--help']);
+    assert.equal(code, 0);
+    assert.match(stdout, new RegExp(`Example:\\n  bucle ${command}`));
+  });
+}
