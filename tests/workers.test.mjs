@@ -60,6 +60,20 @@ test('no resource limit ends the process', async () => {
   assert.equal(output, '24\n');
 });
 
+test('a worker can end while it is being profiled', async () => {
+  const output = await outputOf(`
+    (async () => {
+      for (let round = 0; round < 20; round++) {
+        const worker = ${start('setInterval(() => {}, 100)')};
+        await worker.startCpuProfile();
+        await worker.startHeapProfile();
+        await worker.terminate();
+      }
+      console.log('ended');
+    })();`);
+  assert.equal(output, 'ended\n');
+});
+
 test('a long chain of ports inside ports is dropped without recursion', async () => {
   const output = await outputOf(`
     let { port1: innermost, port2: carried } = new MessageChannel();
@@ -85,6 +99,10 @@ test('terminating workers at any moment leaks no descriptor', async () => {
     const count = () => require('node:fs').readdirSync('/proc/self/fd').length;
     const { setTimeout: sleep } = require('node:timers/promises');
     (async () => {
+      // The first poller also opens libuv's signal pipe, which is the process's for good.
+      const server = require('node:net').createServer();
+      await new Promise((done) => server.listen(0, '127.0.0.1', done));
+      server.unref();
       const before = count();
       for (let delay = 0; delay < 20; delay++) {
         const worker = ${start(opener)};

@@ -86,19 +86,24 @@ void write_node(Json& json, v8::Isolate* isolate, const v8::AllocationProfile::N
 
 }  // namespace
 
+CpuProfiles::~CpuProfiles() {
+  // Disposing of a profiler that is still sampling frees it under its own thread.
+  for (const std::uint32_t id : running_) profiler_->Stop(id)->Delete();
+  profiler_->Dispose();
+}
+
 std::optional<std::uint32_t> CpuProfiles::start(std::optional<int> interval_microseconds) {
-  if (running_ == 0 && interval_microseconds)
+  if (running_.empty() && interval_microseconds)
     profiler_->SetSamplingInterval(*interval_microseconds);
   const v8::CpuProfilingResult result = profiler_->Start(v8::CpuProfilingOptions{});
   if (result.status != v8::CpuProfilingStatus::kStarted) return {};
-  ++running_;
+  running_.push_back(result.id);
   return result.id;
 }
 
 std::string CpuProfiles::stop(std::uint32_t id) {
+  if (std::erase(running_, id) == 0) return {};
   v8::CpuProfile* profile = profiler_->Stop(id);
-  if (profile == nullptr) return {};
-  --running_;
   std::vector<const v8::CpuProfileNode*> nodes{profile->GetTopDownRoot()};
   for (std::size_t at = 0; at < nodes.size(); ++at) {
     for (int child = 0; child < nodes[at]->GetChildrenCount(); ++child) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "engine/realm.h"
 
@@ -15,7 +16,7 @@ namespace bucle::engine {
 class CpuProfiles {
  public:
   explicit CpuProfiles(Realm& realm) : profiler_{v8::CpuProfiler::New(realm.isolate())} {}
-  ~CpuProfiles() { profiler_->Dispose(); }
+  ~CpuProfiles();
   CpuProfiles(const CpuProfiles&) = delete;
   CpuProfiles& operator=(const CpuProfiles&) = delete;
 
@@ -26,7 +27,7 @@ class CpuProfiles {
 
  private:
   v8::CpuProfiler* profiler_;
-  int running_ = 0;
+  std::vector<std::uint32_t> running_;
 };
 
 // Ends the sampling heap profile, and returns the text of a .heapprofile file.

@@ -10,8 +10,8 @@ function story(program, options, prepare) {
     ...options,
   });
   const events = [];
-  for (const name of ['online', 'message', 'error']) {
-    worker.on(name, (value) => events.push(value ?? name));
+  for (const name of ['message', 'error']) {
+    worker.on(name, (value) => events.push(value));
   }
   prepare?.(worker);
   return new Promise((resolve) => worker.on('exit', (code) => resolve([...events, code])));
@@ -20,7 +20,7 @@ function story(program, options, prepare) {
 const stopAtFirstMessage = (worker) => worker.once('message', () => worker.terminate());
 
 async function errorsKeepTheirFields() {
-  const [, error, code] = await story(() => {
+  const [error, code] = await story(() => {
     class Late extends RangeError {
       get name() {
         return 'Late';
@@ -40,6 +40,17 @@ async function environments() {
   };
   for (const env of [undefined, { OTHER: 1 }, threads.SHARE_ENV]) {
     console.log(await story(report, { env }), process.env.GIVEN);
+  }
+}
+
+async function flags() {
+  const report = ({ parentPort }) =>
+    parentPort.postMessage(`${process.execArgv} ${process.noDeprecation}`);
+  for (const execArgv of [[], ['--no-deprecation']]) console.log(await story(report, { execArgv }));
+  try {
+    story(report, { execArgv: ['--no-such-flag'] });
+  } catch (error) {
+    console.log(error.code);
   }
 }
 
@@ -84,7 +95,7 @@ async function terminationFreesEverything() {
     server.listen(0, '127.0.0.1', () => parentPort.postMessage(files.openSync(process.execPath)));
   };
   const options = { workerData: port2, transferList: [port2] };
-  const [, fd, code] = await story(busy, options, stopAtFirstMessage);
+  const [fd, code] = await story(busy, options, stopAtFirstMessage);
   await closed;
   fs.fstat(fd, (error) => console.log(error?.code, code));
   await once(process, 'beforeExit');
@@ -107,6 +118,7 @@ async function measuresABusyWorker() {
 
 errorsKeepTheirFields()
   .then(environments)
+  .then(flags)
   .then(limits)
   .then(streams)
   .then(wakesAsyncWaiters)

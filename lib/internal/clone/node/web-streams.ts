@@ -1,4 +1,4 @@
-// Transferred web streams. The original stays locked where it was, and its copy works it remotely.
+// Transferred web streams. The copy works the original remotely, which stays locked until it ends.
 import { createChannel, Endpoint } from '../../threads/endpoint.ts';
 import { ReadableStream, TransformStream, WritableStream } from '../../web-streams/core.ts';
 import { identity } from '../../worker/identity.ts';
@@ -10,11 +10,13 @@ type Reply = [number: number, succeeded: boolean, outcome: unknown];
 type Remote = [port: number, threadId: number];
 
 /** Lets the other end call the methods of a reader or a writer. */
-function serve(target: object, handles: PortHandle[]): Remote {
+function serve(target: { releaseLock(): void }, handles: PortHandle[]): Remote {
   const [here, there] = createChannel();
   async function answer([number, method, argument]: Request): Promise<void> {
     try {
-      endpoint.post([number, true, await Reflect.get(target, method).call(target, argument)]);
+      const outcome = await Reflect.get(target, method).call(target, argument);
+      if (method === 'read' ? outcome.done : method !== 'write') target.releaseLock();
+      endpoint.post([number, true, outcome]);
     } catch (error) {
       endpoint.post([number, false, error]);
     }
