@@ -21,6 +21,10 @@ constexpr ChoiceWords kChoices[] = {
     {Choice::kMillisecondBeforeArming, "arming", "a millisecond passes just before the timer is set"},
     {Choice::kMillisecondBeforeTimers, "timers", "a millisecond passes before the timers phase that follows the step"},
     {Choice::kStartWithinMillisecond, "start", "the loop starts before a millisecond has passed since the timer was set"},
+    {Choice::kTaskQueue, "queue", "a reply or message arrives one task later, after the step"},
+    {Choice::kSlowTask, "slow", "the next timer falls due during the step"},
+    {Choice::kFramePosition, "frame", "the display's beat falls elsewhere for the frame requested"},
+    {Choice::kInputArrival, "input", "the user acts a frame later, after the step"},
 };
 // clang-format on
 

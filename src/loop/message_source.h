@@ -23,6 +23,7 @@ class MessageSource {
  private:
   friend class Loop;
   friend class MessageRounds;
+  friend class WebLoop;
   static inline constinit thread_local std::uint64_t made_ = 0;
 
   std::uint64_t rank_ = ++made_;

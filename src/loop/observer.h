@@ -18,7 +18,31 @@ enum class StepKind : std::uint8_t {
   kMessage,
 };
 
-enum class Phase : std::uint8_t { kMain, kTimers, kPending, kPoll, kCheck, kClose };
+enum class Phase : std::uint8_t {
+  kMain,
+  kTimers,
+  // The rest of Node's phases.
+  kPending,
+  kPoll,
+  kCheck,
+  kClose,
+  // The rest of a page's task sources.
+  kInput,
+  kMessages,
+  kNetwork,
+  kDom,
+  kScheduler,
+  kIdle,
+  // A page's rendering steps, in their order.
+  kResize,
+  kScroll,
+  kMediaQueries,
+  kAnimations,
+  kFrameCallbacks,
+  kLayout,
+  kIntersections,
+  kPaint,
+};
 
 // The observer's name for one act of scheduling. It knows who did it, and from which line.
 using Cause = std::uint32_t;

@@ -8,6 +8,10 @@ enum class Choice {
   kMillisecondBeforeArming,  // 1: the clock ticks just before a timer is armed.
   kMillisecondBeforeTimers,  // 1: the clock ticks just before a timers phase.
   kStartWithinMillisecond,   // 1: the loop starts in the millisecond in which the script ended.
+  kTaskQueue,                // 1: a page's own task runs before a reply that is ahead of it.
+  kSlowTask,                 // 1: a page's last task lasted until the next timer was due.
+  kFramePosition,            // 1: an idle page's frame comes at once. 2: a whole interval later.
+  kInputArrival,             // 1: the user acts a frame's time later.
 };
 
 // The third seam: decides wherever more than one step is legal. A plain run has no schedule and
