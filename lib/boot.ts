@@ -21,7 +21,7 @@ function getBinding(name: string): Exports {
   return bindings.get(name)!;
 }
 
-function loadModule(id: string): Exports {
+export function loadModule(id: string): Exports {
   let module = loaded.get(id);
   if (module) return module.exports;
   module = { exports: {} };

@@ -2,22 +2,16 @@
 import { Buffer } from './buffer/buffer.ts';
 import { defineNodeKinds } from './clone/node-kinds.ts';
 import { console } from './console/global.ts';
-import { defineLazy } from './lazy.ts';
+import { defineFrom } from './lazy.ts';
 import { clearImmediate, setImmediate } from './loop/immediates.ts';
 import { queueMicrotask } from './loop/microtasks.ts';
 import { clearInterval, clearTimeout, setInterval, setTimeout } from './loop/timers.ts';
 import { process } from './process/object.ts';
+import { defineStreamGlobals } from './web-streams/globals.ts';
 
 function defineHidden(values: Record<string, unknown>): void {
   for (const [name, value] of Object.entries(values)) {
     Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
-  }
-}
-
-/** Makes the named exports of a module global, without loading it yet. */
-function defineFrom(module: () => object, names: string[], enumerable = false): void {
-  for (const name of names) {
-    defineLazy(globalThis, { [name]: () => Reflect.get(module(), name) }, enumerable);
   }
 }
 
@@ -64,29 +58,7 @@ export function defineGlobals(): void {
 
   // Streams
   defineFrom(() => load('./blob.ts'), ['Blob', 'File']);
-  defineFrom(
-    () => load('./web-streams/core.ts'),
-    [
-      'ReadableStream',
-      'ReadableStreamDefaultReader',
-      'ReadableStreamBYOBReader',
-      'ReadableStreamBYOBRequest',
-      'ReadableByteStreamController',
-      'ReadableStreamDefaultController',
-      'WritableStream',
-      'WritableStreamDefaultWriter',
-      'WritableStreamDefaultController',
-      'TransformStream',
-      'TransformStreamDefaultController',
-      'ByteLengthQueuingStrategy',
-      'CountQueuingStrategy',
-    ],
-  );
-  defineFrom(() => load('./web-streams/text.ts'), ['TextEncoderStream', 'TextDecoderStream']);
-  defineFrom(
-    () => load('./web-streams/compression.ts'),
-    ['CompressionStream', 'DecompressionStream'],
-  );
+  defineStreamGlobals();
 
   // Network
   const undici = () => load<typeof import('./fetch/undici.ts')>('./fetch/undici.ts').undici;

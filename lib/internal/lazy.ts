@@ -24,3 +24,10 @@ export function defineLazy(
     });
   }
 }
+
+/** Makes the named exports of a module global, without loading it yet. */
+export function defineFrom(module: () => object, names: string[], enumerable = false): void {
+  for (const name of names) {
+    defineLazy(globalThis, { [name]: () => Reflect.get(module(), name) }, enumerable);
+  }
+}

@@ -16,6 +16,7 @@
 #include "io/virtual/virtual_world.h"
 #include "node/host.h"
 #include "node/identity.h"
+#include "web/host.h"
 
 namespace bucle::cli {
 namespace {
@@ -31,7 +32,7 @@ int print(const std::string& text) { return engine::write_fully(STDOUT_FILENO, t
 
 int run_host(engine::Session& session) {
   session.launch_for_worker = launch_for_worker;
-  return node::run(session);
+  return web::is_wanted(session.launch) ? web::run(session) : node::run(session);
 }
 
 // Runs the program once, in the world that the command line asks for.

@@ -46,6 +46,8 @@ std::string make_snapshot(const Image::Parts& parts, const std::string& host) {
     const v8::HandleScope scope{realm.isolate()};
     const v8::TryCatch caught{realm.isolate()};
     if (realm.call("hosts/" + host, "prepare").IsEmpty()) report(realm, caught);
+    // The isolate keeps the target of each new `WeakRef`, and a snapshot cannot hold that list.
+    realm.isolate()->ClearKeptObjects();
     creator.SetDefaultContext(v8::Context::New(realm.isolate()));
     creator.AddContext(realm.context());
     creator.AddData(realm.context(), realm.loader());

@@ -81,7 +81,7 @@ export class PerformanceResourceTiming extends PerformanceEntry {
 }
 defineInterface(PerformanceResourceTiming);
 
-export const resourceBuffer = { limit: 250 };
+export const resourceBuffer = { limit: 250, dropped: 0 };
 /** Entries that wait to see whether the program makes room for them. */
 const overflow: PerformanceEntry[] = [];
 
@@ -93,7 +93,7 @@ function offerRoom(announceFull: () => void): void {
       kept.resource = kept.resource.concat(overflow.splice(0, room));
     }
   } finally {
-    overflow.length = 0;
+    resourceBuffer.dropped += overflow.splice(0).length;
   }
 }
 

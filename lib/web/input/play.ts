@@ -1,0 +1,66 @@
+// Plays the user's actions, one after another. Each event that a device sends is an input task.
+import { clock } from '../../internal/clock.ts';
+import { EXIT_FAILED, quit } from '../diagnostics.ts';
+import { fire } from '../dom/events.ts';
+import { document } from '../dom/jsdom.ts';
+import type { ElementImpl } from '../dom/types.ts';
+import { scrollOffset, scrollTo } from '../layout/scrolling.ts';
+import { resizeViewport } from '../layout/viewport.ts';
+import { webLoop } from '../loop/native.ts';
+import { inSlot } from '../loop/tasks.ts';
+import { setHidden } from '../rendering/frames.ts';
+import type { Action } from './actions.ts';
+import { focus } from './editing.ts';
+import { press } from './keyboard.ts';
+import { click, hover } from './mouse.ts';
+
+/** Yields the label of the next input task, and how long after this one it arrives. */
+export type Gesture = Generator<[label: string, delay: number], void>;
+
+/** An element that the page is still loading or rendering gets this long to appear. */
+const PATIENCE = 1000;
+const LOOK_EVERY = 20;
+
+function* waitFor({ selector, place }: Action): Generator<[string, number], ElementImpl> {
+  for (let waited = 0; waited <= PATIENCE; waited += LOOK_EVERY) {
+    const element = document.querySelector(selector!);
+    if (element) return element;
+    yield ['wait for element', LOOK_EVERY];
+  }
+  return quit(`${place}: nothing matches ${selector}`, EXIT_FAILED);
+}
+
+function wheelTo(top: number): void {
+  const init = { bubbles: true, cancelable: true, deltaY: top - scrollOffset(document).top };
+  if (fire(document.body ?? document, 'wheel', init, 'WheelEvent')) scrollTo(document, { top });
+}
+
+function* perform(action: Action): Gesture {
+  const { verb, values } = action;
+  if (verb === 'scroll') return wheelTo(Number(values[0]));
+  if (verb === 'resize') return resizeViewport(Number(values[0]), Number(values[1]));
+  if (verb === 'hide' || verb === 'show') return setHidden(verb === 'hide');
+  const element = yield* waitFor(action);
+  if (verb === 'hover') return void hover(element);
+  if (verb === 'click') return yield* click(element);
+  focus(element);
+  for (const key of verb === 'type' ? values[0] : values) yield* press(key);
+}
+
+function* performAll(actions: Action[]): Gesture {
+  const loadedAt = clock.peek();
+  for (const action of actions) {
+    yield [action.verb, loadedAt + action.at - clock.peek()];
+    yield* perform(action);
+  }
+}
+
+/** Call when the page has loaded. */
+export function play(actions: Action[]): void {
+  const user = performAll(actions);
+  const advance = () => {
+    const { done, value } = user.next();
+    if (!done) inSlot(webLoop.queueInput(...value), advance);
+  };
+  advance();
+}

@@ -1,0 +1,29 @@
+// What every kind of `postMessage` shares.
+import { fire } from '../dom/events.ts';
+import { implOf, interfaceOf } from '../dom/jsdom.ts';
+import type { EventImpl } from '../dom/types.ts';
+
+const messageEvents = interfaceOf<EventImpl>('MessageEvent');
+const NO_PORTS = Object.freeze([]);
+
+export const ports = new WeakSet<object>();
+/** A thread that has run out of work gets more only by a message. */
+export const received = { count: 0 };
+
+export function deliver(
+  target: object,
+  data: unknown,
+  transferred: readonly object[],
+  more?: { origin: string; source?: object },
+): void {
+  received.count++;
+  const event = messageEvents.createImpl(globalThis, ['message', {}], { isTrusted: true });
+  const arrived = transferred.length > 0 && transferred.filter((each) => ports.has(each));
+  Object.assign(event, { data, ports: arrived ? Object.freeze(arrived) : NO_PORTS }, more);
+  implOf(target)._dispatch(event);
+}
+
+export function deliverError(target: object): void {
+  received.count++;
+  fire(target, 'messageerror', {}, 'MessageEvent');
+}

@@ -1,0 +1,95 @@
+// A page's `performance` and `PerformanceObserver`, on the timeline that the Node host has too.
+import { PerformanceObserver as BaseObserver } from '../../internal/perf/observer.ts';
+import { performance as base } from '../../internal/perf/performance.ts';
+import { resourceBuffer } from '../../internal/perf/resource-timing.ts';
+import { defineInterface } from '../../internal/web-interface.ts';
+import { PERMIT, requireFunction, requirePermit } from '../checks.ts';
+import { EventTarget } from '../dom/events.ts';
+import { queueImmediates } from '../loop/builtins.ts';
+import { callBack } from '../loop/calls.ts';
+import type { WholeReply } from '../net/origin.ts';
+import { pageTime } from '../time.ts';
+
+const SUPPORTED = Object.freeze([
+  'long-animation-frame',
+  'longtask',
+  'mark',
+  'measure',
+  'resource',
+]);
+const BORROWED = `now timeOrigin clearMarks clearMeasures clearResourceTimings getEntries
+  getEntriesByName getEntriesByType setResourceTimingBufferSize`.split(/\s+/);
+
+/** The timeline notifies observers from an immediate, which must take its place as a task now. */
+function notifying<Result>(result: Result): Result {
+  queueImmediates();
+  return result;
+}
+
+export class Performance extends EventTarget {
+  constructor(permit: unknown = undefined) {
+    requirePermit(permit);
+    super();
+  }
+
+  mark(_name: unknown): object {
+    return notifying(Reflect.apply(base.mark, base, arguments));
+  }
+
+  measure(_name: unknown): object {
+    return notifying(Reflect.apply(base.measure, base, arguments));
+  }
+
+  toJSON(): object {
+    return { timeOrigin: base.timeOrigin };
+  }
+}
+for (const name of BORROWED) {
+  const member = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(base), name)!;
+  Object.defineProperty(Performance.prototype, name, member);
+}
+
+export class PerformanceObserver extends BaseObserver {
+  /** It hears how many entries were dropped once after each `observe`. */
+  #watch: { isFresh: boolean; resources: boolean };
+
+  constructor(callback: unknown) {
+    requireFunction(callback, 'PerformanceObserver');
+    const watch = { isFresh: false, resources: false };
+    super((list, observer) => {
+      const droppedEntriesCount = watch.resources ? resourceBuffer.dropped : 0;
+      const options = watch.isFresh ? { droppedEntriesCount } : {};
+      watch.isFresh = false;
+      callBack('PerformanceObserverCallback', callback, observer, [list, observer, options]);
+    });
+    this.#watch = watch;
+  }
+
+  static override get supportedEntryTypes(): readonly string[] {
+    return SUPPORTED;
+  }
+
+  override observe(options: Parameters<BaseObserver['observe']>[0] = {}): void {
+    notifying(super.observe(options));
+    const { type, entryTypes } = options;
+    this.#watch.isFresh = true;
+    this.#watch.resources =
+      entryTypes?.includes('resource') ?? (type === 'resource' || this.#watch.resources);
+  }
+}
+defineInterface(Performance);
+defineInterface(PerformanceObserver);
+// `fetch` reports through the global object's `performance`.
+Object.defineProperty(Performance.prototype, 'markResourceTiming', {
+  value: base.markResourceTiming,
+});
+
+export function noteResource({ url, status, body }: WholeReply, initiator: string, began: number) {
+  const sizes = { encodedBodySize: body.length, decodedBodySize: body.length };
+  const times = { startTime: began, postRedirectStartTime: began, endTime: pageTime() };
+  notifying(
+    base.markResourceTiming({ ...times, ...sizes }, url, initiator, null, '', null, status),
+  );
+}
+
+export const performance = new Performance(PERMIT);
