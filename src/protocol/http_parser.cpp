@@ -84,13 +84,13 @@ class Parser final : public HttpParser {
       if (message_->is_done()) return end_message();
       if (input.empty()) return Event::kNeedMore;
       const Event event = pending_.empty() ? read_in_place(input) : read_pending(input);
+      if (event == Event::kError && error_.code == kOverflow.code) input = {};
       if (event != Event::kNeedMore) return event;
     }
   }
 
   Event finish() override {
-    if (stage_ == Stage::kIdle) return Event::kNeedMore;
-    if (stage_ == Stage::kFailed) return Event::kError;
+    if (stage_ == Stage::kIdle || stage_ == Stage::kFailed) return Event::kNeedMore;
     const bool is_whole = stage_ == Stage::kBody && (message_->need_eof() || message_->is_done());
     return is_whole ? end_message() : fail({"HPE_INVALID_EOF_STATE", "Invalid EOF state"});
   }
@@ -266,6 +266,10 @@ class Parser final : public HttpParser {
       starved_ = used == 0;
       return Event::kNeedMore;
     }
+    // Beast steps over a lone carriage return as it refuses it, so there can be no going on.
+    if (error == http::error::bad_line_ending && stage != Stage::kChunkLine) {
+      return fail({"HPE_LF_EXPECTED", "Missing expected LF after header value"});
+    }
     // The line gets a second chance from `pending_`, where it can be repaired.
     if (!is_repaired) {
       starved_ = true;
@@ -347,8 +351,6 @@ class Parser final : public HttpParser {
       case http::error::bad_status:
       case http::error::bad_reason:
         return {"HPE_INVALID_STATUS", "Invalid status code"};
-      case http::error::bad_line_ending:
-        return {"HPE_LF_EXPECTED", "Missing expected LF after header value"};
       case http::error::bad_value:
         return {"HPE_INVALID_HEADER_TOKEN", "Invalid header value char"};
       case http::error::bad_content_length:

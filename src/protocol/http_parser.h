@@ -51,7 +51,7 @@ class HttpParser {
   virtual ~HttpParser() = default;
 
   // Removes from the front of `input` what the next event needs. Call it until `kNeedMore`, which
-  // leaves `input` empty. After `kError` every call fails.
+  // leaves `input` empty. After `kError` it always fails.
   virtual Event next(std::string_view& input) = 0;
   // The connection has ended: `kEnd` if that completes a message, `kError` if it cuts one short.
   virtual Event finish() = 0;

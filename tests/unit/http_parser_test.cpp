@@ -123,6 +123,14 @@ TEST(HttpParser, RefusesAmbiguousLengthsEvenWhenLenient) {
   }
 }
 
+TEST(HttpParser, RefusesALoneCarriageReturn) {
+  for (const Options options : {kRequests, kLenient}) {
+    EXPECT_EQ(parse(options, post("A: b\r\n\rZ")), "HPE_LF_EXPECTED");
+    EXPECT_EQ(parse(options, post("A: b\rC: d")), "HPE_LF_EXPECTED");
+    EXPECT_EQ(parse(options, chunked("0\r\n\rZ\r\n")), kChunkedHead + "HPE_LF_EXPECTED");
+  }
+}
+
 TEST(HttpParser, RefusesMalformedChunks) {
   EXPECT_EQ(parse(kRequests, chunked("2;\nxx\r\n")), kChunkedHead + "HPE_INVALID_CHUNK_SIZE");
   EXPECT_EQ(parse(kRequests, chunked("1\r\nabc")), kChunkedHead + "aHPE_STRICT");
@@ -189,6 +197,14 @@ RC_GTEST_PROP(HttpParser, AnyDivisionGivesTheSameEvents, ()) {
   const Options options = any_options();
   const std::string input = damaged_messages(options.kind == HttpParser::Kind::kRequests);
   RC_ASSERT(transcript(options, input, any_sizes()) == transcript(options, input));
+}
+
+// A proxy in front might take either for the end of a line, and so see other requests.
+RC_GTEST_PROP(HttpParser, AStrayLineBreakInAHeadIsAlwaysRefused, ()) {
+  std::string input = post("Host: a\r\nConnection: a b\r\nContent-Length: 0");
+  const auto at = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(1, input.size()));
+  input.insert(at, *rc::gen::element<std::string>("\rZ", "Z\n"));
+  RC_ASSERT(transcript(kRequests, input, any_sizes()).starts_with("HPE_"));
 }
 
 RC_GTEST_PROP(HttpParser, RandomFieldsNeverCompleteAMessage, (const std::string& bytes)) {

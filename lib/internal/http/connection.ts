@@ -99,9 +99,8 @@ export class Connection extends MessageReader {
   }
 
   get isIdle(): boolean {
-    return (
-      (this.isUnused || this.requestBegan === NEVER) && this.socket._httpMessage?.finished !== false
-    );
+    const isReceiving = this.requestBegan !== NEVER || this.incoming?.complete === false;
+    return (this.isUnused || !isReceiving) && this.socket._httpMessage?.finished !== false;
   }
 
   private onNativeRead(text: string, packet?: Uint8Array): void {
