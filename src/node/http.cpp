@@ -207,6 +207,13 @@ Value send(Realm& realm, SocketResource& socket, Local<v8::String> head, Value b
   return engine::copy_to_js(isolate, std::span{first, whole.size()}.subspan(*written));
 }
 
+Value millisecond(Realm& realm) {
+  const std::int64_t now = realm.loop().clock().millisecond();
+  if (std::in_range<std::int32_t>(now))
+    return v8::Integer::New(realm.isolate(), static_cast<int>(now));
+  return engine::to_js(realm, now);
+}
+
 std::vector<std::string_view> methods() {
   return {protocol::http_methods().begin(), protocol::http_methods().end()};
 }
@@ -215,8 +222,8 @@ const engine::BindingModule kHttp{
     "http",
     {bind<share>("share"), bind<create>("create"), bind<parse>("parse"), bind<finish>("finish"),
      bind<expect_no_body>("expectNoBody"), bind<failure>("failure"), bind<take_reads>("takeReads"),
-     bind<return_reads>("returnReads"), bind<send>("send"), bind<methods>("methods"),
-     bind<protocol::known_field_names>("fieldNames")}};
+     bind<return_reads>("returnReads"), bind<send>("send"), bind<millisecond>("millisecond"),
+     bind<methods>("methods"), bind<protocol::known_field_names>("fieldNames")}};
 
 }  // namespace
 }  // namespace bucle::node

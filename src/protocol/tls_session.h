@@ -65,6 +65,7 @@ class TlsSession {
   void answer_hello(HelloAnswer answer);
   // The program has seen `kEstablished` and accepts the peer, so data may flow.
   void trust_peer();
+  bool awaits_trust() const { return stage_ == Stage::kAwaitingTrust; }
   bool is_open() const { return stage_ == Stage::kOpen; }
   bool is_shaking_hands() const { return stage_ == Stage::kHandshake; }
   // Whether input is waiting for the program to answer or to trust.

@@ -60,15 +60,17 @@ void TlsStream::receive(std::string_view bytes) {
 
 void TlsStream::on_data(std::string_view bytes) {
   if (!reading_ || !undelivered_.empty() || steps_->size() > 0) return receive(bytes);
-  // The usual case goes to the reader in this same step. Steps do not nest, so one buffer serves
-  // the thread, and it outlasts a stream that the reader destroys.
-  thread_local std::string clear;
+  // The usual case goes to the reader in this same step. The thread's buffer is borrowed whole,
+  // since the reader may destroy this stream, or be another layer of TLS.
+  thread_local std::string spare;
+  std::string clear = std::move(spare);
   clear.clear();
   session_->receive(bytes, clear);
   const bool can_deliver = !clear.empty() && session_->notices.empty();
   if (!can_deliver) undelivered_ = clear;
   carry_on();
   if (can_deliver) reader()->on_data(clear);
+  spare = std::move(clear);
 }
 
 void TlsStream::on_end(int status) {
@@ -78,7 +80,9 @@ void TlsStream::on_end(int status) {
 
 // Acts on whatever the session has produced.
 void TlsStream::carry_on() {
-  if (!session_->output.empty() && !next_write_is_encrypted_ && !flush_now().value_or(true)) {
+  // The last of the handshake, with a client's certificate, is only for a peer that is trusted.
+  const bool must_wait = session_->awaits_trust() || next_write_is_encrypted_;
+  if (!session_->output.empty() && !must_wait && !flush_now().value_or(true)) {
     flush_later([](int) {});
   }
   if (session_->peer_has_closed() && !end_) end_ = 0;

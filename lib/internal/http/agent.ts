@@ -7,6 +7,7 @@ import { EventEmitter } from '../events/emitter.ts';
 import { callable } from '../net/callable.ts';
 import { isIP } from '../net/ip.ts';
 import { validateNumber, validateOneOf } from '../validate.ts';
+import { debug } from './channels.ts';
 import type { ProxyRules } from './proxy.ts';
 import { type ProxyEnv, proxyEnvAtLaunch } from './proxy-env.ts';
 import type { ClientRequest } from './request.ts';
@@ -98,6 +99,7 @@ class Pool extends EventEmitter {
     const options = connectionOptions(this, request, given);
     const name = this.getName(options);
     options.timeout = request.timeout || this.options.timeout || undefined;
+    debug('opening a connection for %s', options.host);
     options._agentKey = name;
     options.encoding = null;
     if (this.keepAlive) {

@@ -1,5 +1,8 @@
 // Where tracing tools hear of HTTP.
 import { channel } from '../diagnostics/channel.ts';
+import { debuglog } from '../util/debuglog.ts';
+
+export const debug = debuglog('http');
 
 export const channels = {
   requestStart: channel('http.server.request.start'),

@@ -37,27 +37,6 @@ export function validateHeaderName(name: unknown, label?: string): asserts name 
   if (typeof name !== 'string' || !isToken(name)) throw invalidToken(label || 'Header name', name);
 }
 
-/** Programs use few names again and again, so those that passed are remembered. */
-const keysByName = new Map<unknown, string>();
-const MOST_REMEMBERED = 1000;
-const LONGEST_REMEMBERED = 64;
-
-/** Validates a header's name, and returns it in lower case. */
-export function keyOfHeader(name: unknown): string {
-  const known = keysByName.get(name);
-  if (known !== undefined) return known;
-  validateHeaderName(name);
-  if (name.length > LONGEST_REMEMBERED) return name.toLowerCase();
-  if (keysByName.size === MOST_REMEMBERED) keysByName.clear();
-  // As keys the strings are interned, and so no longer slices that keep a whole request alive.
-  const [original] = Object.keys({ [name]: 0 });
-  const [key] = Object.keys({ [name.toLowerCase()]: 0 });
-  keysByName.set(original, key);
-  return key;
-}
-
-export const keyToFind = (name: string): string => keysByName.get(name) ?? name.toLowerCase();
-
 export function validateHeaderValue(name: string, value: unknown, lenient = false): void {
   if (value === undefined) {
     const message = `Invalid value "undefined" for header "${name}"`;

@@ -2,10 +2,9 @@
 // All listeners and timers belong to the connection, so a request costs none.
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
-import { clock } from '../clock.ts';
 import { codedError } from '../errors.ts';
 import { drainQueues } from '../loop/run.ts';
-import { nextTick } from '../loop/ticks.ts';
+import { isLastTick, nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout, TIMEOUT_MAX, type Timeout } from '../loop/timers.ts';
 import { Queue } from '../queue.ts';
 import { channels } from './channels.ts';
@@ -18,7 +17,7 @@ import {
   spendMessage,
 } from './incoming.ts';
 import { Flag, methodsByCode, native, Report, report } from './native.ts';
-import { announceClose, announceDrain, type OutgoingOptions } from './outgoing.ts';
+import { announceClose, announceDrain, isWiretapped, type OutgoingOptions } from './outgoing.ts';
 import { LENIENT, UNIQUE_HEADERS } from './outgoing-headers.ts';
 import { createParser, fieldLimit, MessageReader } from './reader.ts';
 import { OWNER, type ServerResponse } from './response.ts';
@@ -27,7 +26,7 @@ import { INTERNALS } from './server-internals.ts';
 import { STATUS_CODES } from './status-codes.ts';
 import { closeWhenFlushed, type Wire } from './wire.ts';
 
-const { peek } = clock;
+const { millisecond } = native;
 const NEVER = Number.POSITIVE_INFINITY;
 const ASKS_TO_CONTINUE = /(?:^|\W)100-continue(?:$|\W)/i;
 const CONNECTION = Symbol('httpConnection');
@@ -65,7 +64,7 @@ export class Connection extends MessageReader {
   constructor(server: ServerMembers, socket: Wire) {
     super(socket, createParser(true, server));
     this.server = server;
-    this.requestBegan = peek();
+    this.requestBegan = millisecond();
     this.hasHead = false;
     this.isUnused = true;
     this.responses = new Queue();
@@ -141,7 +140,7 @@ export class Connection extends MessageReader {
       this.requestBegan = NEVER;
     } else {
       this.hasHead = true;
-      if (this.requestBegan === NEVER) this.requestBegan = peek();
+      if (this.requestBegan === NEVER) this.requestBegan = millisecond();
     }
     if (this.idleSince !== NEVER) {
       this.idleSince = NEVER;
@@ -225,10 +224,10 @@ export class Connection extends MessageReader {
     if (this.upgrading !== null) {
       this.upgrade(this.upgrading, rest);
     } else if (rest === undefined && (report[Report.flags] & Flag.betweenMessages) === 0) {
-      if (this.requestBegan === NEVER) this.requestBegan = peek();
+      if (this.requestBegan === NEVER) this.requestBegan = millisecond();
       this.isUnused = false;
     }
-    if (this.idleSince !== NEVER) this.idleSince = peek();
+    if (this.idleSince !== NEVER) this.idleSince = millisecond();
   }
 
   /** `rest` follows the request. Without it, the request's body is still arriving. */
@@ -298,7 +297,13 @@ export class Connection extends MessageReader {
     const isUntouched = dumpMessage(request);
     response.detachSocket(socket);
     if (this.incoming === request) this.forget(request, isUntouched);
-    nextTick(isUntouched ? closeUntouchedExchange : announceClose, response);
+    // With no listener, and no tick in which one could be added, the close need not wait its turn.
+    if (isUntouched && response._eventsCount === 0 && isLastTick() && !isWiretapped(response)) {
+      spendMessage(request);
+      announceClose(response);
+    } else {
+      nextTick(isUntouched ? closeUntouchedExchange : announceClose, response);
+    }
     if (response._last) {
       closeWhenFlushed(socket);
     } else if (responses.length > 0) {
@@ -329,7 +334,7 @@ export class Connection extends MessageReader {
 
   private becomeIdle(): void {
     if (this.socket.timeout) this.socket.setTimeout!(0);
-    this.idleSince = peek();
+    this.idleSince = millisecond();
     if (this.idleTimerDue > this.idleDeadline()) this.armIdleTimer();
   }
 
@@ -337,7 +342,7 @@ export class Connection extends MessageReader {
   private armIdleTimer(): void {
     clearTimeout(this.idleTimer);
     this.idleTimerDue = this.idleDeadline();
-    const delay = Math.min(Math.ceil(this.idleTimerDue - peek()), TIMEOUT_MAX);
+    const delay = Math.min(this.idleTimerDue - millisecond(), TIMEOUT_MAX);
     this.idleTimer = setTimeout(() => this.checkIdleness(), Math.max(delay, 1)).unref();
   }
 
@@ -345,7 +350,7 @@ export class Connection extends MessageReader {
     this.idleTimerDue = NEVER;
     // A timeout that the program has set since then takes the place of this one.
     if (this.idleSince === NEVER || this.socket.timeout || !this.socket.setTimeout) return;
-    if (peek() + 1 < this.idleDeadline()) this.armIdleTimer();
+    if (millisecond() < this.idleDeadline()) this.armIdleTimer();
     else this.socket.emit('timeout');
   }
 

@@ -186,7 +186,7 @@ class Exchange extends MessageReader {
     if (response?.readable && !response.complete) response.destroy(connectionReset('aborted'));
     this.reportHangUp();
     announceClose(request);
-    request.outputData.length = 0;
+    request.outputData = [];
     this.endInput();
   }
 }

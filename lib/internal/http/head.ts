@@ -1,8 +1,8 @@
 // Writes the head of an outgoing message, and settles how its body is framed and whether the
 // connection outlasts it.
-import { clock } from '../clock.ts';
 import { codedError } from '../errors.ts';
-import { keyOfHeader, validateHeaderValue } from './checks.ts';
+import { checkedName, flat, type HeaderName } from './header-name.ts';
+import { native } from './native.ts';
 import type { OutgoingMessage } from './outgoing.ts';
 import {
   eachField,
@@ -24,17 +24,17 @@ const DATE = 16;
 const TRAILER = 32;
 const EXPECT = 64;
 
-const { peek } = clock;
+const { millisecond } = native;
 const { now: calendarNow } = Date;
 const EngineDate = Date;
 let dateLine = '';
 let dateStaleAt = 0;
 
 function currentDateLine(): string {
-  const now = peek();
+  const now = millisecond();
   if (now >= dateStaleAt) {
     const calendar = calendarNow();
-    dateLine = `Date: ${new EngineDate(calendar).toUTCString()}\r\n`;
+    dateLine = flat(`Date: ${new EngineDate(calendar).toUTCString()}\r\n`);
     dateStaleAt = now + 1000 - (calendar % 1000);
   }
   return dateLine;
@@ -52,29 +52,25 @@ class Draft {
     this.given = 0;
   }
 
-  /** A list or an object may have changed since it was checked, so only a string is trusted. */
-  add(key: string, name: string, value: unknown, isChecked: boolean): void {
-    if (typeof value === 'string' && isChecked) {
-      this.addLine(key, name, value);
-    } else if (!Array.isArray(value)) {
-      this.addUnchecked(key, name, value);
+  addAll(headers: GivenHeaders): void {
+    eachField(headers, (name, value) => this.add(checkedName(name), value, false));
+  }
+
+  add(name: HeaderName, value: unknown, isChecked: boolean): void {
+    const { key } = name;
+    if (typeof value === 'string' || !Array.isArray(value)) {
+      this.addLine(name, value, isChecked);
     } else if ((key === 'cookie' && value.length > 1) || this.message[UNIQUE_HEADERS]?.has(key)) {
-      this.addUnchecked(key, name, value.join('; '));
+      this.addLine(name, value.join('; '), false);
     } else {
-      for (const each of value) this.addUnchecked(key, name, each);
+      for (const each of value) this.addLine(name, each, false);
     }
   }
 
-  private addUnchecked(key: string, name: string, value: unknown): void {
-    const text = value === undefined ? undefined : `${value}`;
-    if (typeof value !== 'number') validateHeaderValue(name, text, this.message[LENIENT]);
-    this.addLine(key, name, text!);
-  }
-
-  private addLine(key: string, name: string, value: string): void {
+  private addLine(name: HeaderName, value: unknown, isChecked: boolean): void {
     const { message } = this;
-    this.text += `${name}: ${value}\r\n`;
-    switch (key) {
+    this.text += name.lineFor(value, message[LENIENT], isChecked);
+    switch (name.key) {
       case 'content-length':
         this.given |= LENGTH;
         message._contentLength = Number(value);
@@ -83,13 +79,13 @@ class Draft {
       case 'connection':
         this.given |= CONNECTION;
         message._removedConnection = false;
-        if (SAYS_CLOSE.test(value)) message._last = true;
+        if (SAYS_CLOSE.test(value as string)) message._last = true;
         else message.shouldKeepAlive = true;
         break;
       case 'transfer-encoding':
         this.given |= ENCODING;
         message._removedTE = false;
-        if (SAYS_CHUNKED.test(value)) message.chunkedEncoding = true;
+        if (SAYS_CHUNKED.test(value as string)) message.chunkedEncoding = true;
         break;
       case 'keep-alive':
         this.given |= KEEP_ALIVE;
@@ -114,7 +110,7 @@ function keepAliveLines(timeout: number, requests: number): string {
     keepAliveFor = {
       timeout,
       requests,
-      lines: `Connection: keep-alive\r\nKeep-Alive: ${hint}\r\n`,
+      lines: flat(`Connection: keep-alive\r\nKeep-Alive: ${hint}\r\n`),
     };
   }
   return keepAliveFor.lines;
@@ -136,6 +132,14 @@ function connectionLines(message: OutgoingMessage, given: number): string {
   return keepAliveLines(message._keepAliveTimeout, message._maxRequestsPerSocket);
 }
 
+const shortLengthLines: (string | undefined)[] = new Array(2048).fill(undefined);
+
+function lengthLines(length: number): string {
+  if (length >= shortLengthLines.length) return `Content-Length: ${length}\r\n\r\n`;
+  shortLengthLines[length] ??= flat(`Content-Length: ${length}\r\n\r\n`);
+  return shortLengthLines[length];
+}
+
 /** The last field, if one is needed to say where the body ends, and the empty line. */
 function closingLines(message: OutgoingMessage, given: number): string {
   if ((given & (LENGTH | ENCODING)) !== 0) return '\r\n';
@@ -146,7 +150,7 @@ function closingLines(message: OutgoingMessage, given: number): string {
   if (message.useChunkedEncodingByDefault) {
     const length = message._contentLength;
     if (typeof length === 'number' && (given & TRAILER) === 0 && !message._removedContLen) {
-      return `Content-Length: ${length}\r\n\r\n`;
+      return lengthLines(length);
     }
     if (!message._removedTE) {
       message.chunkedEncoding = true;
@@ -161,11 +165,11 @@ function closingLines(message: OutgoingMessage, given: number): string {
 export function writeHead(message: OutgoingMessage, startLine: string, headers?: GivenHeaders) {
   const draft = new Draft(message, startLine);
   if (headers) {
-    eachField(headers, (name, value) => draft.add(keyOfHeader(name), name, value, false));
+    draft.addAll(headers);
   } else {
     const entries = message[HEADERS]?.entries;
-    for (let at = 0; entries !== undefined && at < entries.length; at += 3) {
-      draft.add(entries[at] as string, entries[at + 1] as string, entries[at + 2], true);
+    for (let at = 0; entries !== undefined && at < entries.length; at += 2) {
+      draft.add(entries[at] as HeaderName, entries[at + 1], true);
     }
   }
   let { text, given } = draft;
@@ -190,12 +194,8 @@ export function writeHead(message: OutgoingMessage, startLine: string, headers?:
 export function plainLines(message: OutgoingMessage, headers: GivenHeaders): string {
   let text = '';
   eachField(headers, (name, value) => {
-    keyOfHeader(name);
-    for (const each of [value].flat()) {
-      const line = each === undefined ? undefined : `${each}`;
-      validateHeaderValue(name, line, message[LENIENT]);
-      text += `${name}: ${line}\r\n`;
-    }
+    const checked = checkedName(name);
+    for (const each of [value].flat()) text += checked.lineFor(each, message[LENIENT], false);
   });
   return text;
 }

@@ -25,6 +25,8 @@ export const native = binding<{
     body?: string | Uint8Array,
     tail?: string,
   ): number | Uint8Array;
+  /** The loop's clock in whole milliseconds, which is its cheapest reading. */
+  millisecond(): number;
   methods(): string[];
   fieldNames(): string[];
 }>('http');
@@ -46,7 +48,7 @@ export const Flag = {
 } as const;
 
 /** Keys are interned, so these compare with literals and index objects at once. */
-const interned = (text: string) => Object.keys({ [text]: 0 })[0];
+export const interned = (text: string) => Object.keys({ [text]: 0 })[0];
 
 export const methodsByCode = native.methods().map(interned);
 export const knownFieldNames = native.fieldNames().map((name) => interned(name.toLowerCase()));

@@ -3,7 +3,8 @@
 import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { Stream } from '../streams/base.ts';
 import { validateString } from '../validate.ts';
-import { headersSent, keyOfHeader, keyToFind, validateHeaderValue } from './checks.ts';
+import { headersSent, validateHeaderValue } from './checks.ts';
+import { checkedName, type HeaderName, keyToFind } from './header-name.ts';
 
 export type GivenHeaders = Record<string, unknown> | unknown[];
 
@@ -14,47 +15,50 @@ export const LENIENT = Symbol('lenient');
 /** With more than this many, a search is slower than a map. */
 const MOST_SEARCHED = 32;
 
-/** Each header is three entries: its name in lower case, its name as given, and its value. */
+/** Each header is two entries: a `HeaderName` and a value. */
 class HeaderList {
   declare readonly entries: unknown[];
-  declare private index: Map<unknown, number> | undefined;
+  declare private index: Map<string, number> | undefined;
 
-  constructor(key: string, name: string, value: unknown) {
-    this.entries = [key, name, value];
+  constructor(name: HeaderName, value: unknown) {
+    this.entries = [name, value];
     this.index = undefined;
   }
 
+  /** Where the header's value is, or -1. */
   find(key: string): number {
     const { entries } = this;
-    if (entries.length > 3 * MOST_SEARCHED) return this.indexed().get(key) ?? -1;
-    for (let at = 0; at < entries.length; at += 3) if (entries[at] === key) return at;
+    if (entries.length > 2 * MOST_SEARCHED) return this.indexed().get(key) ?? -1;
+    for (let at = 0; at < entries.length; at += 2) {
+      if ((entries[at] as HeaderName).key === key) return at + 1;
+    }
     return -1;
   }
 
-  set(key: string, name: string, value: unknown): void {
-    const at = this.find(key);
+  set(name: HeaderName, value: unknown): void {
+    const at = this.find(name.key);
     if (at < 0) {
-      this.index?.set(key, this.entries.length);
-      this.entries.push(key, name, value);
+      this.entries.push(name, value);
+      this.index?.set(name.key, this.entries.length - 1);
     } else {
-      this.entries[at + 1] = name;
-      this.entries[at + 2] = value;
+      this.entries[at - 1] = name;
+      this.entries[at] = value;
     }
   }
 
   remove(key: string): void {
     const at = this.find(key);
     if (at < 0) return;
-    this.entries.splice(at, 3);
+    this.entries.splice(at - 1, 2);
     this.index = undefined;
   }
 
-  column(offset: number): unknown[] {
-    return this.entries.filter((_, at) => at % 3 === offset);
+  names(): HeaderName[] {
+    return this.entries.filter((_, at) => at % 2 === 0) as HeaderName[];
   }
 
-  private indexed(): Map<unknown, number> {
-    this.index ??= new Map(this.column(0).map((key, row) => [key, 3 * row]));
+  private indexed(): Map<string, number> {
+    this.index ??= new Map(this.names().map(({ key }, row) => [key, 2 * row + 1]));
     return this.index;
   }
 }
@@ -92,10 +96,10 @@ export class HeaderMethods extends Stream {
 
   setHeader(name: string, value: unknown): this {
     if (this._header) throw headersSent('set');
-    const key = keyOfHeader(name);
-    validateHeaderValue(name, value, this[LENIENT]);
-    if (this[HEADERS]) this[HEADERS].set(key, name, value);
-    else this[HEADERS] = new HeaderList(key, name, value);
+    const checked = checkedName(name);
+    checked.validate(value, this[LENIENT]);
+    if (this[HEADERS]) this[HEADERS].set(checked, value);
+    else this[HEADERS] = new HeaderList(checked, value);
     return this;
   }
 
@@ -116,19 +120,19 @@ export class HeaderMethods extends Stream {
 
   appendHeader(name: string, value: unknown): this {
     if (this._header) throw headersSent('append');
-    const at = this[HEADERS]?.find(keyOfHeader(name)) ?? -1;
+    const at = this[HEADERS]?.find(checkedName(name).key) ?? -1;
     if (at < 0) return this.setHeader(name, value);
     validateHeaderValue(name, value, this[LENIENT]);
     const { entries } = this[HEADERS]!;
-    if (!Array.isArray(entries[at + 2])) entries[at + 2] = [entries[at + 2]];
-    for (const each of [value].flat()) (entries[at + 2] as unknown[]).push(each);
+    if (!Array.isArray(entries[at])) entries[at] = [entries[at]];
+    for (const each of [value].flat()) (entries[at] as unknown[]).push(each);
     return this;
   }
 
   getHeader(name: string): unknown {
     validateString(name, 'name');
     const at = this[HEADERS]?.find(keyToFind(name)) ?? -1;
-    return at < 0 ? undefined : this[HEADERS]!.entries[at + 2];
+    return at < 0 ? undefined : this[HEADERS]!.entries[at];
   }
 
   hasHeader(name: string): boolean {
@@ -137,17 +141,19 @@ export class HeaderMethods extends Stream {
   }
 
   getHeaderNames(): string[] {
-    return (this[HEADERS]?.column(0) ?? []) as string[];
+    return this[HEADERS]?.names().map(({ key }) => key) ?? [];
   }
 
   getRawHeaderNames(): string[] {
-    return (this[HEADERS]?.column(1) ?? []) as string[];
+    return this[HEADERS]?.names().map(({ given }) => given) ?? [];
   }
 
   getHeaders(): Record<string, unknown> {
     const headers: Record<string, unknown> = Object.create(null);
     const entries = this[HEADERS]?.entries ?? [];
-    for (let at = 0; at < entries.length; at += 3) headers[entries[at] as string] = entries[at + 2];
+    for (let at = 0; at < entries.length; at += 2) {
+      headers[(entries[at] as HeaderName).key] = entries[at + 1];
+    }
     return headers;
   }
 

@@ -4,7 +4,7 @@ import { Buffer } from '../buffer/buffer.ts';
 import { isUint8Array } from '../buffer/checks.ts';
 import { utf8 } from '../buffer/codecs.ts';
 import { codedError, invalidArgType } from '../errors.ts';
-import { captureRejectionSymbol, initWithSlots } from '../events/emitter.ts';
+import { captureRejectionSymbol, EventEmitter, initWithSlots } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
 import type { SocketResource } from '../net/handle.ts';
 import { StreamListeners } from '../streams/base.ts';
@@ -47,6 +47,7 @@ const REFUSES_STRAY_BODY = Symbol('refusesStrayBody');
 /** A longer body is not worth copying behind its head. */
 const LONGEST_JOINED_BODY = 32 * 1024;
 const NOT_ASCII = /[^\0-\x7f]/;
+const NO_OUTPUT = Object.freeze([]) as never as never[];
 const { send: sendNatively } = native;
 
 class Message extends HeaderMethods {
@@ -204,6 +205,7 @@ class Message extends HeaderMethods {
       if (this.outputData.length > 0) writeQueued(this, socket);
       return socket.write(data, encoding, callback);
     }
+    if (this.outputData === NO_OUTPUT) this.outputData = [];
     this.outputData.push({ data, encoding, callback });
     this.outputSize += data.length;
     this[ON_QUEUED](data.length);
@@ -214,7 +216,7 @@ class Message extends HeaderMethods {
   [ON_WRITTEN](): void {}
 
   [ON_HANDED_OVER](): void {
-    this.emit('prefinish');
+    if (this._events.prefinish !== undefined || isWiretapped(this)) this.emit('prefinish');
   }
 
   override [captureRejectionSymbol](error: unknown): void {
@@ -237,7 +239,7 @@ export const OutgoingMessage = constructorOf(
   function OutgoingMessage(options?: OutgoingOptions) {
     initWithSlots(this, new StreamListeners(), undefined);
     this.socket = null;
-    this.outputData = [];
+    this.outputData = NO_OUTPUT;
     this.outputSize = 0;
     this.writable = true;
     this.destroyed = false;
@@ -268,6 +270,10 @@ export const OutgoingMessage = constructorOf(
     this[REFUSES_STRAY_BODY] = options?.rejectNonStandardBodyWrites ?? false;
   },
 );
+
+const ownEmit = EventEmitter.prototype.emit;
+/** Tracing tools replace `emit`, and must hear even the events that have no listener. */
+export const isWiretapped = (message: Message) => message.emit !== ownEmit;
 
 const isUtf8 = (encoding: Encoding) => !encoding || encoding === 'utf8' || encoding === 'utf-8';
 
@@ -458,12 +464,12 @@ function concludeWriting(message: Message, error?: Error | null): void {
   if (callbacks !== null) for (const callback of callbacks) callback(error ?? null);
   if (error || message.socket?._hadError) return;
   message[ON_WRITTEN]();
-  message.emit('finish');
+  if (message._events.finish !== undefined || isWiretapped(message)) message.emit('finish');
 }
 
 function writeQueued(message: Message, socket: Wire): boolean {
   const { outputData, outputSize } = message;
-  message.outputData = [];
+  message.outputData = NO_OUTPUT;
   message.outputSize = 0;
   let hasRoom = true;
   socket.cork();
@@ -495,5 +501,5 @@ export function announceClose(message: Message): void {
   if (message._closed) return;
   message.destroyed = true;
   message._closed = true;
-  message.emit('close');
+  if (message._events.close !== undefined || isWiretapped(message)) message.emit('close');
 }

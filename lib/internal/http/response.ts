@@ -7,6 +7,7 @@ import { channels } from './channels.ts';
 import { hasInvalidChar, headersSent, invalidChar } from './checks.ts';
 import { constructorOf } from './constructor.ts';
 import { plainLines, writeHead } from './head.ts';
+import { flat } from './header-name.ts';
 import type { IncomingMessage } from './incoming.ts';
 import {
   announceClose,
@@ -137,6 +138,8 @@ export const ServerResponse = constructorOf(
     OutgoingMessage.call(this, options);
     this.req = request;
     this.sendDate = true;
+    this.statusCode = 200;
+    this.statusMessage = undefined;
     this[OWNER] = undefined;
     if (request.method === 'HEAD') this._hasBody = false;
     if (request.httpVersionMajor! < 1 || request.httpVersionMinor! < 1) {
@@ -163,7 +166,7 @@ function statusLine(status: number, given: string): string {
   if (last?.reason === given) return last.line;
   const reason = `${given}`;
   if (hasInvalidChar(reason)) throw invalidChar('statusMessage');
-  const line = `HTTP/1.1 ${status} ${reason}\r\n`;
+  const line = flat(`HTTP/1.1 ${status} ${reason}\r\n`);
   statusLines[status] = { reason, line };
   return line;
 }

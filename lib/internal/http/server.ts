@@ -1,12 +1,13 @@
 // What `http.Server` and `https.Server` add to the servers beneath them.
-import { clock } from '../clock.ts';
 import { codedError, outOfRange } from '../errors.ts';
 import { captureRejectionSymbol, type EventEmitter } from '../events/emitter.ts';
 import { clearInterval, setInterval } from '../loop/timers.ts';
 import { validateBoolean, validateFunction, validateInteger } from '../validate.ts';
+import { debug } from './channels.ts';
 import { copyParserSettings, type ParserSettings } from './checks.ts';
 import { Connection } from './connection.ts';
 import { IncomingMessage } from './incoming.ts';
+import { native } from './native.ts';
 import { uniqueHeaderSet } from './outgoing-headers.ts';
 import { ServerResponse } from './response.ts';
 import { INTERNALS, type ServerInternals } from './server-internals.ts';
@@ -98,6 +99,7 @@ export function initHttpServer(
 }
 
 export function acceptConnection(this: ServerMembers, socket: Wire): void {
+  debug('the server has a new connection');
   new Connection(this, socket);
 }
 
@@ -109,7 +111,7 @@ function startPatrol(this: ServerMembers): void {
 }
 
 function expireSlowRequests(server: ServerMembers): void {
-  const now = clock.peek();
+  const now = native.millisecond();
   const wholeLimit = server.requestTimeout || Number.POSITIVE_INFINITY;
   const headLimit = Math.min(server.headersTimeout || wholeLimit, wholeLimit);
   for (const connection of server[INTERNALS].connections) {

@@ -32,6 +32,9 @@ export function nextTick(callback: Callback, ...args: unknown[]): void {
   else enqueue(callback, args.length === 1 ? args[0] : NO_ARGUMENT);
 }
 
+/** Whether no tick is waiting, so that one added now would be the next to run. */
+export const isLastTick = (): boolean => filled === 0 && runningAt >= runningEnd;
+
 /** Runs every tick, with those that they add. If one throws, the next call goes on after it. */
 export function runTicks(): void {
   for (;;) {

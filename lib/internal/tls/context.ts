@@ -186,7 +186,10 @@ function applyCredentials(context: NativeContext, options: ContextOptions): void
   type Locked = { pem?: unknown; buf?: unknown; passphrase?: unknown } | undefined;
   for (const chain of listOf(options.cert)) context.setCert(chain);
   for (const key of listOf(options.key) as Locked[]) {
-    context.setKey(key?.pem ?? key, key?.passphrase ?? options.passphrase);
+    context.setKey(
+      (Array.isArray(options.key) ? key?.pem : undefined) ?? key,
+      key?.passphrase ?? options.passphrase,
+    );
   }
   for (const archive of listOf(options.pfx) as Locked[]) {
     context.unshareTrust();

@@ -135,9 +135,7 @@ function secureConnection(this: SecureServer, plain: Wire): void {
     },
     announce: () => {
       clearTimeout(timer);
-      socket.off('close', onClose);
-      // As in Node, a client's fault cannot end a server that has no listener for it.
-      hasFailed = true;
+      socket.off('close', onClose).off('error', fail);
       this.emit('secureConnection', socket);
     },
   };

@@ -5,7 +5,7 @@ import { codedError, invalidArgType, unsupported } from '../errors.ts';
 import type { Wire } from '../http/wire.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { callable } from '../net/callable.ts';
-import { StreamHandle } from '../net/handle.ts';
+import { type Data, StreamHandle } from '../net/handle.ts';
 import { Socket, useHandle } from '../net/socket.ts';
 import { errnoError } from '../system-error.ts';
 import { validateFunction, validateInt32, validateString, validateUint32 } from '../validate.ts';
@@ -151,6 +151,16 @@ class SecureSocket extends Socket {
 
   /** Packages that build a `TLSSocket` themselves call this. The handshake needs no prompting. */
   _start(): void {}
+
+  /** How packages that build a `TLSSocket` themselves ask whether its peer is trusted. */
+  get ssl(): object | null {
+    return this.destroyed ? null : { verifyError: () => chainError(this) ?? null };
+  }
+
+  // A write ends a tick later at the earliest, so that those behind it can share a record.
+  override _write(chunk: Data, encoding: string, done: Callback): void {
+    super._write(chunk, encoding, (error) => (error ? done(error) : nextTick(done)));
+  }
 
   override _destroy(error: Error | null, done: (error?: Error | null) => void): void {
     this[TLS]?.beneath?.destroy();
@@ -305,13 +315,18 @@ function createSession(options: TlsSocketOptions): SessionHandle {
   return session;
 }
 
+/** As in Node, a client's fault cannot end a server that has no listener for it. */
+function announceFault(this: SecureSocket, error: Error): void {
+  this.emit('_tlsError', error);
+}
+
 function watchForKeyLog(this: SecureSocket, name: unknown): void {
   if (name === 'keylog') sessions.reportKeys(this[TLS].session);
 }
 
 function initialize(this: SecureSocket, beneath?: Wire | null, given?: TlsSocketOptions): void {
   const options = { ...given };
-  if (beneath && typeof beneath.on !== 'function')
+  if (beneath && typeof beneath.write !== 'function')
     throw invalidArgType('socket', 'Duplex', beneath);
   const session = createSession(options);
   const { highWaterMark, signal, onread, blockList, noDelay, keepAlive, keepAliveInitialDelay } =
@@ -326,6 +341,7 @@ function initialize(this: SecureSocket, beneath?: Wire | null, given?: TlsSocket
   this.authorizationError = this.servername = this.alpnProtocol = null;
   this.server = options.server;
   this.on('newListener', watchForKeyLog);
+  if (options.isServer) this.on('error', announceFault);
   if (options.session && !options.isServer) this.setSession(options.session);
   if (beneath) wrap(this, beneath);
   else this.once('connect', startOnOwnConnection);

@@ -1,6 +1,7 @@
 // Logging that NODE_DEBUG switches on.
 import { formatter } from '../inspect.ts';
 import { process } from '../process/object.ts';
+import { emitWarning } from '../process/warnings.ts';
 import { type ColorStream, wantsColor } from './colors.ts';
 
 function isEnabled(section: string): boolean {
@@ -11,7 +12,14 @@ function isEnabled(section: string): boolean {
 }
 
 function writerFor(section: string): Callback {
+  let mustWarn = /^http2?$/i.test(section);
   return (...args) => {
+    if (mustWarn) {
+      emitWarning(
+        `Setting the NODE_DEBUG environment variable to '${section}' can expose sensitive data (such as passwords, tokens and authentication headers) in the resulting log.`,
+      );
+    }
+    mustWarn = false;
     const stream = process.stderr as ColorStream & { write(text: string): void };
     const options = { colors: wantsColor(stream) };
     const { inspect, formatWithOptions } = formatter();
