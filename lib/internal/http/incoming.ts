@@ -16,7 +16,7 @@ import {
   rawFieldsIn,
 } from './fields.ts';
 import { Flag } from './native.ts';
-import type { Wire } from './wire.ts';
+import { isWiretapped, type Wire } from './wire.ts';
 
 const TEXT = Symbol('text');
 const FIELDS_START = Symbol('fieldsStart');
@@ -132,7 +132,8 @@ class Message extends Readable {
     const report = (cause: Error | null) => done(this.listenerCount('error') > 0 ? cause : null);
     const { socket } = this;
     if (!this.aborted || !socket || socket.destroyed) {
-      nextTick(report, error);
+      if (this.aborted || error) nextTick(report, error);
+      else done();
       return;
     }
     socket.destroy(error);
@@ -276,19 +277,28 @@ export function endMessage(message: Message, trailers: string): void {
   else message.push(null);
 }
 
-/** Discards a body that nobody has asked for. Says whether the stream has yet to be started. */
+function isUnobserved(message: Message): boolean {
+  return message[STATE] === undefined && message._eventsCount === 0 && !isWiretapped(message);
+}
+
+/** Discards a body that nobody has asked for. Says whether that has needed no stream. */
 export function dumpMessage(message: Message): boolean {
-  const isUntouched = message[STATE] === undefined && message.complete;
-  if (isUntouched) message._dumped = true;
-  else if (!message._consuming) message._dump();
+  const isUntouched = isUnobserved(message) && message.complete;
+  if (isUntouched) {
+    message._dumped = true;
+  } else if (!message._consuming) {
+    message._dump();
+    // With nothing to discard, it ends before its response closes.
+    if (message.complete) message.read(0);
+  }
   return isUntouched;
 }
 
-/** Ends and closes a message without a body in silence, unless its stream has been started. */
+/** Ends and closes a message without a body in silence, unless somebody would hear. */
 export function spendMessage(message: Message): void {
-  if (message[STATE] !== undefined) return;
-  message[PROGRESS] = CLOSED;
   message._dumped = true;
+  if (isUnobserved(message)) message[PROGRESS] = CLOSED;
+  else if (message[STATE] === undefined) startStream(message);
 }
 
 export function abortSignalOf(message: Message): void {

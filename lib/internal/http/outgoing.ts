@@ -4,7 +4,7 @@ import { Buffer } from '../buffer/buffer.ts';
 import { isUint8Array } from '../buffer/checks.ts';
 import { utf8 } from '../buffer/codecs.ts';
 import { codedError, invalidArgType } from '../errors.ts';
-import { captureRejectionSymbol, EventEmitter, initWithSlots } from '../events/emitter.ts';
+import { captureRejectionSymbol, initWithSlots } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
 import type { SocketResource } from '../net/handle.ts';
 import { StreamListeners } from '../streams/base.ts';
@@ -22,7 +22,7 @@ import {
   LENIENT,
   UNIQUE_HEADERS,
 } from './outgoing-headers.ts';
-import { idleNativeSocket, type Wire } from './wire.ts';
+import { idleNativeSocket, isWiretapped, type Wire } from './wire.ts';
 
 type Chunk = string | Uint8Array;
 type Encoding = string | null | undefined;
@@ -270,10 +270,6 @@ export const OutgoingMessage = constructorOf(
     this[REFUSES_STRAY_BODY] = options?.rejectNonStandardBodyWrites ?? false;
   },
 );
-
-const ownEmit = EventEmitter.prototype.emit;
-/** Tracing tools replace `emit`, and must hear even the events that have no listener. */
-export const isWiretapped = (message: Message) => message.emit !== ownEmit;
 
 const isUtf8 = (encoding: Encoding) => !encoding || encoding === 'utf8' || encoding === 'utf-8';
 

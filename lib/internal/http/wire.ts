@@ -2,7 +2,7 @@
 // native socket allows.
 
 import type { Buffer } from '../buffer/buffer.ts';
-import type { EventEmitter } from '../events/emitter.ts';
+import { EventEmitter } from '../events/emitter.ts';
 import type { SocketResource, StreamHandle } from '../net/handle.ts';
 import { Socket } from '../net/socket.ts';
 import type { OutgoingMessage } from './outgoing.ts';
@@ -48,6 +48,10 @@ export interface Wire extends EventEmitter {
   _httpMessage?: OutgoingMessage | null;
   _hadError?: boolean;
 }
+
+const ownEmit = EventEmitter.prototype.emit;
+/** Tracing tools replace `emit`, and must hear even the events that have no listener. */
+export const isWiretapped = (message: EventEmitter) => message.emit !== ownEmit;
 
 const ownWrite: unknown = Socket.prototype.write;
 

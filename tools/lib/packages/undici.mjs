@@ -26,6 +26,7 @@ const getters = Object.entries(EXPORTS).map(
 /** @type {Record<string, (source: string) => string>} */
 const PATCHES = {
   'lib/global.js': () => 'module.exports = { getGlobalDispatcher };',
+  'lib/web/eventsource/eventsource.js': (source) => `${source}\nexperimentalWarned = true;`,
   // Its own MessageEvent would not be an instance of the global one.
   'lib/web/websocket/events.js': (source) =>
     `${source}\nmodule.exports.createFastMessageEvent = createMessageEvent;`,
@@ -33,7 +34,8 @@ const PATCHES = {
 
 export default {
   stdin: {
-    contents: `module.exports = { ${getters} };`,
+    // Its modules register converters for one another, and fetch loads them in the right order.
+    contents: `require('undici/lib/web/fetch/index.js'); module.exports = { ${getters} };`,
     resolveDir: path.join(import.meta.dirname, '../../..'),
   },
   banner: { js: `module.exports = ({ ${SUPPLIED} }) => { const module = {};` },
