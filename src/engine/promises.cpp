@@ -2,6 +2,7 @@
 #include <v8-promise.h>
 
 #include "engine/binding.h"
+#include "engine/output.h"
 
 namespace bucle::engine {
 namespace {
@@ -21,8 +22,13 @@ void on_rejection(v8::PromiseRejectMessage message) {
                   handled ? Value{v8::Undefined(isolate)} : message.GetValue()};
   // V8 allows no exception here. The listener throws only when the stack is already full.
   const v8::TryCatch ignored{isolate};
-  std::ignore = realm.state<RejectionListener>().function.Get(isolate)->Call(
-      realm.context(), v8::Undefined(isolate), std::size(args), args);
+  const Local<v8::Function> listener = realm.state<RejectionListener>().function.Get(isolate);
+  if (listener->Call(realm.context(), listener, std::size(args), args).IsEmpty() && !handled &&
+      !ignored.HasTerminated()) {
+    write_fully(2,
+                "Exception in PromiseRejectCallback: the stack is full, so a rejection may go "
+                "unreported\n");
+  }
 }
 
 // `listener(promise, handled, reason)` hears of a rejection with no handler, and of a late one.

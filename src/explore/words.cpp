@@ -19,7 +19,7 @@ struct ChoiceWords {
 // clang-format off
 constexpr ChoiceWords kChoices[] = {
     {Choice::kMillisecondBeforeArming, "arming", "a millisecond passes just before the timer is set"},
-    {Choice::kMillisecondBeforeTimers, "timers", "a millisecond passes before the timers phase that follows the step"},
+    {Choice::kMillisecondBeforeTimers, "timers", "a timer falls due in the turn of the step"},
     {Choice::kStartWithinMillisecond, "start", "the loop starts before a millisecond has passed since the timer was set"},
     {Choice::kTaskQueue, "queue", "a reply or message arrives one task later, after the step"},
     {Choice::kSlowTask, "slow", "the next timer falls due during the step"},

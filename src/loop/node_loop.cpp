@@ -64,7 +64,9 @@ bool NodeLoop::resume_after_throw() {
   if (in_timers()) return timers_.first_due(timers_began_) != TimerLists::kNone;
   // Node enters the check phase again after a throw, and finds the new queue if the old is spent.
   if (stage_ == Stage::kCheck && batch_left_ == 0) begin_check();
-  return stage_ != Stage::kStopped;
+  // The wake-up in Node's first poll is a callback too, and the queues drain after it.
+  if (metrics_.turns == 0) set_alarm(Time{}, {[] {}});
+  return true;
 }
 
 void NodeLoop::offer(std::shared_ptr<MessageSource> source) {
@@ -118,11 +120,11 @@ void NodeLoop::begin_timers(Stage stage) {
   enter(stage, Phase::kTimers);
   if (timers_.empty()) return;
   if (schedule() != nullptr) {
-    // Only a timer that is nearly due can tell the difference.
+    // A turn may well take a few milliseconds, which matters to a timer that is nearly due.
     constexpr std::int64_t kNearlyDue = 3;
     const std::int64_t left = timers_.next_expiry() - clock().millisecond();
     if (left > 0 && left <= kNearlyDue && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
-      clock().sleep(milliseconds{1});
+      clock().sleep(milliseconds{left});
     }
   }
   timers_began_ = clock().millisecond();
@@ -132,7 +134,8 @@ void NodeLoop::begin_poll() {
   enter(Stage::kPoll, Phase::kPoll);
   const bool has_work = immediates_->referenced > 0 || messages_.has_offers() ||
                         std::ranges::any_of(queues_, [](auto& queue) { return !queue.empty(); });
-  if (has_work || !alive()) {
+  // Node's first poll finds a wake-up left from its start, which lets unreferenced immediates run.
+  if (has_work || metrics_.turns == 1 || !alive()) {
     poll();
     metrics_.found_waiting += queue(Delivery::kPoll).size();
   } else {

@@ -31,10 +31,9 @@ bool guarded(Realm& realm, std::string_view module, std::string_view function) {
   return false;
 }
 
-void spin(Realm& realm, loop::NodeLoop& loop) {
-  std::string_view way_in = "runLoop";
-  while (!guarded(realm, "internal/loop/run", way_in)) {
-    way_in = loop.resume_after_throw() ? "resumeLoop" : "runLoop";
+void spin(Realm& realm, bool after_throw) {
+  while (!guarded(realm, "internal/loop/run", after_throw ? "resumeLoop" : "runLoop")) {
+    after_throw = true;
   }
 }
 
@@ -57,14 +56,14 @@ int run_thread(Realm& realm, loop::NodeLoop& loop, std::string_view entry, std::
   if (loop::Observer* observer = loop.observer()) {
     observer->began(loop::StepKind::kScript, loop::kNoCause);
   }
+  // The entry is the one callback whose queues drain at once even after it has thrown.
   guarded(realm, entry, "start");
-  while (!realm.stopping()) {
-    spin(realm, loop);
+  for (bool threw = false; !realm.stopping();) {
+    spin(realm, std::exchange(threw, false));
     if (loop.reached_limit() && loop.alive()) realm.stop(engine::kExitAtLimit);
     if (realm.isolate()->HasPendingBackgroundTasks() && await_engine(realm, loop)) continue;
-    if (guarded(realm, kLifecycle, "emitBeforeExit") && !loop.alive()) {
-      guarded(realm, kLifecycle, "exitNaturally");
-    }
+    threw = !guarded(realm, kLifecycle, "emitBeforeExit");
+    if (!threw && !loop.alive()) guarded(realm, kLifecycle, "exitNaturally");
   }
   if (engine::finish_threads(realm)) {
     const v8::HandleScope scope{realm.isolate()};

@@ -41,6 +41,10 @@ std::int32_t next_step(Realm& realm) {
   }
 }
 
+std::int32_t step_after_throw(Realm& realm) {
+  return node_loop->resume_after_throw() ? next_step(realm) : kAgain;
+}
+
 // The one native call between two callbacks: a microtask checkpoint, then what to run next.
 std::int32_t checkpoint_and_step(Realm& realm) {
   realm.isolate()->PerformMicrotaskCheckpoint();
@@ -88,10 +92,10 @@ std::vector<std::string_view> active_resources() {
 
 const engine::BindingModule kLoop{
     "loop",
-    {bind<share>("share"), bind<next_step>("step"), bind<checkpoint_and_step>("checkpointAndStep"),
-     bind<arm>("arm"), bind<add_timer>("armFrom"), bind<timer_start>("timerStart"),
-     bind<restart>("restart"), bind<cancel>("cancel"), bind<set_referenced>("setReferenced"),
-     bind<active_resources>("activeResources")}};
+    {bind<share>("share"), bind<step_after_throw>("stepAfterThrow"),
+     bind<checkpoint_and_step>("checkpointAndStep"), bind<arm>("arm"), bind<add_timer>("armFrom"),
+     bind<timer_start>("timerStart"), bind<restart>("restart"), bind<cancel>("cancel"),
+     bind<set_referenced>("setReferenced"), bind<active_resources>("activeResources")}};
 
 }  // namespace
 }  // namespace bucle::node

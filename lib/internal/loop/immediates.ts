@@ -69,6 +69,10 @@ export function clearImmediate(immediate: unknown): void {
   if (watching.active) watching.finished(immediate);
 }
 
+export function nextImmediateIsCleared(): boolean {
+  return first!._destroyed;
+}
+
 /** Takes the oldest immediate off the queue, and calls it unless it was cleared. */
 export function runImmediate(): void {
   const immediate = first!;

@@ -1,12 +1,12 @@
 // The trampoline. The loop decides what runs next; calling it from here costs less than a call
 // from C++ would. An exception leaves through the host, which reports it and comes back in.
 import { reportRejections } from '../process/rejections.ts';
-import { runImmediate } from './immediates.ts';
+import { nextImmediateIsCleared, runImmediate } from './immediates.ts';
 import { counts, nativeLoop, REJECTIONS_WAITING, TICKS_WAITING } from './shared.ts';
 import { runTicks } from './ticks.ts';
 import { runTimer } from './timers.ts';
 
-const { checkpointAndStep, step } = nativeLoop;
+const { checkpointAndStep, stepAfterThrow } = nativeLoop;
 export const { runMicrotasks } = binding<{ runMicrotasks(): void }>('promises');
 
 // A step is a timer's slot or one of these. src/node/steps.cpp has the same list.
@@ -31,7 +31,9 @@ export function runLoop(): void {
 
 /** The same after a handled throw, when the next callback goes before the queues. */
 export function resumeLoop(): void {
-  runFrom(step());
+  let next = stepAfterThrow();
+  for (; next === IMMEDIATE && nextImmediateIsCleared(); next = stepAfterThrow()) runImmediate();
+  runFrom(next);
 }
 
 /** Empties the queues outside the loop. */

@@ -1,0 +1,10 @@
+// Many timers of one duration, created in waves of 30,000.
+let fired = 0;
+const onTimer = () => {
+  if (++fired === 3_000_000) console.log(fired);
+  else if (fired % 30_000 === 0) wave();
+};
+const wave = () => {
+  for (let i = 0; i < 30_000; i++) setTimeout(onTimer, 0);
+};
+wave();
