@@ -27,11 +27,14 @@ function prepareThread(): void {
   if (requests.length > 0) Module._preloadModules(requests);
 }
 
+const isDeclaredModule = (file: string) =>
+  (declaredFormat(file) ?? declaredFormat(file, '.js'))?.startsWith('module');
+
 /** The entry's URL, if it must go through the ES module loader. */
 function moduleUrlOf(entry: string): string | undefined {
   if (entry.startsWith('data:')) return entry;
   const file = Module._findPath(resolve(entry), null, true);
-  const isModule = hasOption('--import') || (file && declaredFormat(file)?.startsWith('module'));
+  const isModule = hasOption('--import') || (file && isDeclaredModule(file));
   return isModule
     ? load<typeof import('./urls.ts')>('./urls.ts').urlOfPath(file || resolve(entry))
     : undefined;

@@ -8,6 +8,7 @@ interface Lexer {
   parse(source: string): { exports: string[]; reexports: string[] };
 }
 
+export const commonJsModules = new WeakSet<EsModule>();
 const namesByFile = new Map<string, Set<string>>();
 
 /** Whatever the scan misses is still on the default export, and a real fault shows when it runs. */
@@ -37,7 +38,7 @@ function exportNames(file: string, source?: string): Set<string> {
 export function commonJsModule(url: string, source: string | undefined, isMain: boolean): EsModule {
   const file = placeOf(url);
   const names = exportNames(file, source);
-  return EsModule.synthetic(url, [...names, 'default', 'module.exports'], (module) => {
+  const wrapper = EsModule.synthetic(url, [...names, 'default', 'module.exports'], (module) => {
     if (source !== undefined && !Module._cache[file]) sourcesRead.set(file, [source, 'commonjs']);
     const exports = (Module._cache[file]?.exports ??
       Module._load(file, undefined, isMain)) as Record<string, unknown>;
@@ -51,6 +52,8 @@ export function commonJsModule(url: string, source: string | undefined, isMain: 
     module.setExport('default', exports);
     module.setExport('module.exports', exports);
   });
+  commonJsModules.add(wrapper);
+  return wrapper;
 }
 
 /** `import` and `require` share one value for a file. */

@@ -17,17 +17,25 @@ export interface Resolved {
   importAttributes?: Attributes;
 }
 
+/** What each importer's specifiers led to, which stays so even if the files then change. */
+const resolved = new Map<string, Resolved>();
+
+function resolveOnce(specifier: string, parent: string | undefined, _: Attributes): Resolved {
+  return resolved.getOrInsertComputed(`${parent} ${specifier}`, () => ({
+    url: resolveUrl(specifier, parent, defaultConditions('import')),
+  }));
+}
+
 /** The steps that `module.registerHooks` takes over. */
 export const importSteps = {
-  resolve: (specifier: string, parent: string | undefined, _attributes: Attributes): Resolved => ({
-    url: resolveUrl(specifier, parent, defaultConditions('import')),
-  }),
+  resolve: resolveOnce,
   read: readModule,
 };
 
 const modules = new Map<string, EsModule>();
 /** The sources of modules that are not linked yet. */
 const sources = new WeakMap<EsModule, string>();
+const hints = () => load<typeof import('./hints.ts')>('./hints.ts');
 const interop = () => load<typeof import('./commonjs.ts')>('./commonjs.ts');
 
 function resolveForMeta(specifier: unknown, parent: string): string {
@@ -65,12 +73,7 @@ function translate(url: string, loaded: Loaded, isMain: boolean): EsModule {
 
 /** The module that has this key, made if there is none. A key is a URL, with any `type` before it. */
 export function moduleFor(key: string, make: () => EsModule): EsModule {
-  let module = modules.get(key);
-  if (!module) {
-    module = make();
-    modules.set(key, module);
-  }
-  return module;
+  return modules.getOrInsertComputed(key, make);
 }
 
 function fetchModule(specifier: string, parent: string | undefined, given: Attributes): EsModule {
@@ -98,7 +101,11 @@ export function prepareGraph(root: EsModule): EsModule {
     if (!module.dependencies) linkOne(module);
     for (const dependency of module.dependencies!) reached.add(dependency);
   }
-  root.instantiate();
+  try {
+    root.instantiate();
+  } catch (error) {
+    throw hints().explainMissingExport(error, reached);
+  }
   return root;
 }
 
@@ -111,12 +118,20 @@ export function loadGraph(
   return whileLoading(() => prepareGraph(fetchModule(specifier, parent, attributes)));
 }
 
+export async function evaluateGraph(root: EsModule): Promise<void> {
+  try {
+    await root.evaluate();
+  } catch (error) {
+    throw hints().explainMissingGlobal(error);
+  }
+}
+
 export const currentFolderUrl = (): string => urlOfPath(resolve('x').slice(0, -1));
 
 // Node's `import()` of a small file evaluates in the sixth microtask and settles in the twelfth.
 // Taking as long keeps it in the same place among a program's own short promise chains.
 const MICROTASKS_BEFORE = 5;
-const MICROTASKS_AFTER = 4;
+const MICROTASKS_AFTER = 3;
 
 /** What `import()` does in code whose name is `referrer`. */
 export async function importModule(
@@ -129,7 +144,7 @@ export async function importModule(
   for (let turn = 0; turn < MICROTASKS_BEFORE; turn++) await undefined;
   const module = loadGraph(specifier, parent, attributes);
   revealExports(module);
-  await module.evaluate();
+  await evaluateGraph(module);
   for (let turn = 0; turn < MICROTASKS_AFTER; turn++) await undefined;
   return module.namespace();
 }

@@ -5,7 +5,7 @@ import { writeFully } from '../../output.ts';
 import { onLoopEnd } from '../../process/lifecycle.ts';
 import { process } from '../../process/object.ts';
 import { raiseUncaught } from '../../process/uncaught.ts';
-import { currentFolderUrl, loadGraph } from './loader.ts';
+import { currentFolderUrl, evaluateGraph, loadGraph } from './loader.ts';
 
 const EXIT_UNSETTLED_AWAIT = 13;
 
@@ -28,10 +28,10 @@ export async function runMainModule(start: () => EsModule | undefined): Promise<
     await undefined;
     for (const specifier of optionValues('--import')) {
       current = loadGraph(specifier, currentFolderUrl());
-      await current.evaluate();
+      await evaluateGraph(current);
     }
     current = start();
-    await current?.evaluate();
+    if (current) await evaluateGraph(current);
   } catch (error) {
     raiseUncaught(error, true);
   } finally {
