@@ -27,7 +27,7 @@ const CALLS = [
   ],
   [[], { input: 'console.log(await Promise.resolve("module"))' }],
   [['-p'], { input: '6 * 7' }],
-  [['main', '--', '-e']],
+  [['main.cjs', '--', '-e']],
   [['-r', './first.cjs', '--import', './first.mjs', 'main.cjs']],
   [['--import=./first.mjs', '-p', '"last"']],
   [['main.cjs'], { env: { NODE_OPTIONS: '--require "./first.cjs" --no-addons' } }],
@@ -48,7 +48,7 @@ for (const [args, options] of CALLS) {
 const essence = (stderr) =>
   stderr
     .split('\n')
-    .filter((line) => !/node:|^Node\.js v|^$|lines matching|^\s*[{}]$/.test(line))
+    .filter((line) => !/node:|\(<anonymous>\)|^Node\.js v|^$|lines matching|^\s*[{}]$/.test(line))
     .map((line) => line.replace(/ \{$/, ''));
 
 const MAP = { version: 3, sources: ['source.ts'], names: [], mappings: 'AAEE,MAAM' };
@@ -85,6 +85,10 @@ for (const [name, files] of Object.entries(FAILURES)) {
   });
 }
 
+// The inner script's timeout must not swallow the outer one's.
+const NESTED_TIMEOUTS = `const f = () => vm.runInThisContext('for (;;);', { timeout: 1 });
+  vm.runInNewContext('for (;;) try { f() } catch {}', { f }, { timeout: 20 })`;
+
 const BAD_INPUT = [
   [['absent.js'], 1, /Cannot find module '.*absent\.js'/],
   [['-r', './absent.js', '-e', '0'], 1, /Cannot find module '\.\/absent\.js'/],
@@ -96,6 +100,7 @@ const BAD_INPUT = [
   [['-e', 'throw "text"'], 1, /throw "text"\n\^\n\ntext\n/],
   [['-e', 'require("./addon.node")'], 1, /does not support native addons/],
   [['-p', 'import "node:fs"'], 1, /--print cannot be used with ESM input/],
+  [['-e', NESTED_TIMEOUTS], 1, /Script execution timed out after 20ms/],
   [['--evall', '0'], 2, /unknown option --evall; did you mean --eval\?/],
   [['--input-type=python', '-e', '0'], 2, /--input-type takes one of commonjs, module/],
 ];

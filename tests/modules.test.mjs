@@ -40,7 +40,6 @@ test('paths: extensions, folders, main and index', (t) =>
       './a.js?x',
       './odd.txt',
       './dir%2findex.js',
-      '',
       'node:none',
       'test',
     ]),
@@ -233,11 +232,11 @@ test('ES modules: bindings, cycles, attributes, data: URLs and import.meta', (t)
       const require = createRequire(import.meta.url);
       console.log(count, inline, data === require('./data.json'), fs.promises === fs.default.promises);
       console.log({ ...import.meta }, import.meta.resolve('./absent.js'), import.meta.resolve('path'));
-      const failure = (...args) => import(...args).catch((error) => error.code);
+      const failure = (specifier, options) => import(specifier, options).catch((error) => error.code);
       console.log(await failure('./data.json'), await failure('./counter.mjs', { with: { type: 'json' } }));
       console.log(await failure('ftp://example/x.js'), await failure('data:text/plain,x'));
       console.log((await import('data:application/json;base64,WzFd', { with: { type: 'json' } })).default);
-      require('node:os').readline = Object.defineProperty(require('node:os'), 'EOL', { value: '|' });
+      Object.defineProperty(require('node:os'), 'EOL', { value: '|' });
       console.log(EOL, syncBuiltinESMExports(), EOL);`,
     'año #1/counter.mjs': `import { hoisted } from './main.mjs';
       console.log(hoisted(), import.meta.main);

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { folderWith, root, run, runNode } from './support/run.mjs';
+import { folderWith, root, run, runNode, stderrOf } from './support/run.mjs';
 
 const fixtures = path.join(root, 'tests/fixtures/node-test');
 const HEAD = 'const { test, describe } = require("node:test");';
@@ -19,7 +19,7 @@ async function reportsAsNode(args, cwd = fixtures) {
   const all = ['--test-reporter=tap', ...args];
   const [expected, actual] = [await runNode(all, { cwd }), await run(all, { cwd })];
   assert.ok(outline(expected.stdout), expected.stderr);
-  assert.deepEqual(outline(actual.stdout), outline(expected.stdout), actual.stderr || undefined);
+  assert.deepEqual(outline(actual.stdout), outline(expected.stdout), ...stderrOf(actual));
   assert.deepEqual(logged(actual.stdout), logged(expected.stdout));
   assert.equal(actual.code, expected.code);
 }
@@ -129,7 +129,7 @@ test('a reporter can be a module, and run() gives the same events', async (t) =>
     'names.mjs':
       'export default async function* (events) { for await (const { type, data } of events) if (type === "test:pass") yield data.name; }',
     'main.mjs':
-      'import { run } from "node:test"; import names from "./names.mjs"; run({ files: ["a.test.cjs"] }).compose(names).pipe(process.stdout);',
+      'import { run, stderrOf } from "node:test"; import names from "./names.mjs"; run({ files: ["a.test.cjs"] }).compose(names).pipe(process.stdout);',
   });
   assert.equal((await run(['test', '--test-reporter=./names.mjs'], { cwd })).stdout, 'one');
   assert.equal((await run(['main.mjs'], { cwd })).stdout, 'one');

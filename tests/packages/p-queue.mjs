@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 
 const queue = new PQueue({ concurrency: 2, autoStart: false });
 const turn = () => new Promise(setImmediate);
-queue.on('idle', () => console.log('idle'));
+queue.addEventListener('idle', () => console.log('idle'));
 
 const results = [0, 2, 1, 3].map((priority) =>
   queue.add(

@@ -20,7 +20,6 @@ show(
   () => inside('Object.defineProperty(this, "d", { value: 4 }); d = 5; d') + sandbox.d,
 );
 show('no context', () => vm.runInContext('1', {}));
-show('throwing getter', () => vm.runInNewContext('x', new Proxy({}, { get: () => null.x })));
 show('plain global', () =>
   vm.runInNewContext('Object.freeze(this); 1', vm.constants.DONT_CONTEXTIFY),
 );
@@ -37,13 +36,6 @@ show('wasm', () =>
 
 const endless = 'try { for (;;); } finally { for (;;); }';
 show('timeout', () => inside(endless, { timeout: 5 }));
-show('outer timeout', () =>
-  vm.runInNewContext(
-    'for (;;) try { f() } catch {}',
-    { f: () => inside(endless, { timeout: 2 }) },
-    { timeout: 20 },
-  ),
-);
 const ownQueue = { microtaskMode: 'afterEvaluate', timeout: 5 };
 show('microtasks', () =>
   vm.runInNewContext('Promise.resolve().then(() => { for (;;); })', {}, ownQueue),

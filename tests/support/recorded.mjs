@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { run } from './run.mjs';
+import { run, stderrOf } from './run.mjs';
 
 export function recordingOf({ name, cwd }) {
   const beside = (extension) => path.join(cwd, name.replace(/\.\w+$/, extension));
@@ -18,6 +18,6 @@ export async function matchesRecording(program, options = []) {
   const actual = await run([...options, ...expected.inputOptions, program.name], {
     cwd: program.cwd,
   });
-  assert.equal(actual.stdout, expected.stdout, actual.stderr || undefined);
-  assert.equal(actual.code, expected.code, actual.stderr || undefined);
+  assert.equal(actual.stdout, expected.stdout, ...stderrOf(actual));
+  assert.equal(actual.code, expected.code, ...stderrOf(actual));
 }

@@ -33,13 +33,16 @@ export function execute(command, args, { input = '', env, timeout = 60_000, ...o
 export const run = (args, options) => execute(bucle, args, options);
 export const runNode = (args, options) => execute(process.execPath, args, options);
 
+/** An assertion's message, as a list: `assert` refuses `undefined`, and with none shows a diff. */
+export const stderrOf = ({ stderr }) => (stderr ? [stderr] : []);
+
 /** Requires that bucle prints what Node prints, which must be something, and exits as it does. */
 export async function sameAsNode(args, options) {
   const expected = await runNode(args, options);
   const actual = await run(args, options);
   assert.notEqual(expected.stdout, '', `Node printed nothing:\n${expected.stderr}`);
-  assert.equal(actual.stdout, expected.stdout, actual.stderr || undefined);
-  assert.equal(actual.code, expected.code, actual.stderr || undefined);
+  assert.equal(actual.stdout, expected.stdout, ...stderrOf(actual));
+  assert.equal(actual.code, expected.code, ...stderrOf(actual));
   return actual;
 }
 

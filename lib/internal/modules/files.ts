@@ -67,7 +67,6 @@ export function parseJson(text: string, name: string): unknown {
   try {
     return JSON.parse(text);
   } catch (error) {
-    (error as Error).message = `${name}: ${(error as Error).message}`;
-    throw error;
+    throw new SyntaxError(`${name}: ${(error as Error).message}`);
   }
 }

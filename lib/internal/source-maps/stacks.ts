@@ -30,7 +30,9 @@ function describeFrame(site: CallSite): string {
   const original = originalPosition(name, line, column);
   if (!original) return frame;
   const place = `${original.file}:${original.line}:${original.column}`;
-  const moved = frame.replace(`${name}:${line}:${column}`, () => place);
+  const generated = `${name}:${line}:${column}`;
+  const moved =
+    frame === generated ? `<anonymous> (${place})` : frame.replace(generated, () => place);
   // A minifier renames functions too, and records the name where each begins.
   const running = site.getFunctionName();
   const written = originalPosition(

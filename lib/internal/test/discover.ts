@@ -10,10 +10,7 @@ const USUAL_NAMES = [`**/{test,test-*,*[._-]test}${EXTENSION}`, `**/test/**/*${E
 function search(patterns: string[], cwd: string): string[] {
   const exclude = (path: string) => basename(path) === 'node_modules';
   const found = fs.globSync(patterns, { cwd, exclude }) as string[];
-  return found
-    .map((path) => resolve(cwd, path))
-    .filter((path) => kindOf(path) !== FOLDER)
-    .sort();
+  return found.map((path) => resolve(cwd, path)).filter((path) => kindOf(path) !== FOLDER);
 }
 
 /** Each of `names` is a file, a folder to search or a glob. With none, `cwd` is searched. */
@@ -29,7 +26,7 @@ export function findTestFiles(names: string[], cwd: string): string[] {
     if (kind !== FOLDER) return [path];
     return search(basename(path) === 'test' ? [`**/*${EXTENSION}`] : USUAL_NAMES, path);
   });
-  return [...new Set(files)];
+  return [...new Set(files)].sort();
 }
 
 /** Part `index` of `total`, counting from 1. */

@@ -52,8 +52,12 @@ export function requireModule(target: Module, filename: string, source: string):
     const message = `require() cannot be used on an ESM graph with top-level await. Use import() instead.${from}\n  Requiring ${filename}`;
     throw codedError(Error, 'ERR_REQUIRE_ASYNC_MODULE', message);
   }
+  // Out of the cache meanwhile, so that a `require` that leads back here is seen as a cycle.
+  const cached = Module._cache[filename];
+  delete Module._cache[filename];
   // A failure is thrown by `namespace`.
   module.evaluate().catch(() => {});
+  if (cached) Module._cache[filename] = cached;
   const namespace = module.namespace();
   if ('module.exports' in namespace) target.exports = namespace['module.exports'];
   else if ('default' in namespace && !('__esModule' in namespace))
