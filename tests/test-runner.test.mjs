@@ -69,14 +69,15 @@ test('a test that awaits on an empty loop fails, and the next one runs', async (
 });
 
 for (const [source, message] of [
-  ['test("leaves", () => process.exit(0));', /✖ leaves[^]*the process ended during this test/],
-  ['throw new Error("at load");', /Error: at load[^]*✖ a\.test\.cjs/],
+  ['test("leaves", () => process.exit(0));', /✖ leaves.*the process ended during this test/s],
+  ['throw new Error("at load");', /Error: at load.*✖ a\.test\.cjs/s],
   [
     'test("a", () => { setImmediate(() => { throw new Error("late"); }); });',
     /Test "a" had ended.*Error: late/,
   ],
   ['test.after(() => { throw new Error("in after"); }); test("a");', /hook.*Error: in after/],
-  ['let = ;', /SyntaxError[^]*✖ a\.test\.cjs/],
+  ['test("a", { signal: AbortSignal.abort("stop") });', /cancelled 1.*✖ a.*'stop'/s],
+  ['let = ;', /SyntaxError.*✖ a\.test\.cjs/s],
 ]) {
   test(`${source} fails the run`, async (t) => {
     const { stdout, code } = await runTests(t, source);
@@ -98,7 +99,7 @@ test('--explore fails a file that fails in some order, and passes one that canno
     t.assert.match(first, /${wanted}/);
   });`;
   const racy = await runTests(t, race('immediate'), '--explore', '--runs', '50');
-  assert.match(racy.stdout, /bucle replay [^]*✖ a\.test\.cjs/);
+  assert.match(racy.stdout, /bucle replay .*✖ a\.test\.cjs/s);
   assert.equal(racy.code, 1);
   const sound = await runTests(t, race('immediate|timer'), '--explore', '--runs', '50');
   assert.match(sound.stdout, /✔ a\.test\.cjs/);
@@ -129,7 +130,7 @@ test('a reporter can be a module, and run() gives the same events', async (t) =>
     'names.mjs':
       'export default async function* (events) { for await (const { type, data } of events) if (type === "test:pass") yield data.name; }',
     'main.mjs':
-      'import { run, stderrOf } from "node:test"; import names from "./names.mjs"; run({ files: ["a.test.cjs"] }).compose(names).pipe(process.stdout);',
+      'import { run } from "node:test"; import names from "./names.mjs"; run({ files: ["a.test.cjs"] }).compose(names).pipe(process.stdout);',
   });
   assert.equal((await run(['test', '--test-reporter=./names.mjs'], { cwd })).stdout, 'one');
   assert.equal((await run(['main.mjs'], { cwd })).stdout, 'one');

@@ -12,7 +12,7 @@ const sandbox = vm.createContext({ given: 1, 0: 'first' });
 const inside = (code, options) => vm.runInContext(code, sandbox, options);
 show('globals', () => inside('var a = given + 1; let b = 3; function f() {} c = this[0]; b'));
 show('sandbox', () => Object.entries(sandbox).sort());
-show('apart', () => [inside('[]') instanceof Array, inside('typeof process')]);
+show('apart', () => [inside('Array') === Array, inside('typeof process')]);
 show('delete', () => inside('[delete a, delete c, typeof a, typeof c].join()'));
 show('strict', () => inside('"use strict"; undeclared = 1'));
 show(

@@ -80,7 +80,10 @@ class FileHarness implements Harness {
 
   #blame(error: unknown, event: string): void {
     const test = currentTest.getStore();
-    if (test && test.state !== 'finished') return test.fail(testFailure(error, event));
+    if (test && test.state !== 'finished') {
+      test.fail(testFailure(error, event));
+      return;
+    }
     const source = test
       ? `Test "${test.definition.name}" had ended when its code`
       : 'Code outside any test';
