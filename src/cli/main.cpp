@@ -5,6 +5,7 @@
 
 #include "cli/command_line.h"
 #include "cli/help.h"
+#include "doctor/doctor.h"
 #include "engine/cpu_profile_tool.h"
 #include "engine/output.h"
 #include "engine/platform.h"
@@ -73,6 +74,9 @@ int run_command(const CommandLine& line) {
   const bool has_program = !launch.args.empty() || launch.option("--eval");
   if (line.command == "replay" && line.token.empty()) return refuse("replay needs a token");
   if (!has_program) return refuse(line.command + " needs a file to run");
+  if (line.command == "doctor") {
+    return doctor::examine(launch, [&](engine::Tool& tool) { return run_watched(line, {&tool}); });
+  }
   if (line.command == "explore") return explore::explore(run_host, launch, line.v8_flags);
   if (line.command == "replay") return run_watched(line, {});
   return refuse(line.command + " is not available");

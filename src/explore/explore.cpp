@@ -72,9 +72,11 @@ class Explorer {
     runners_.push_back(std::make_unique<Runner>(subject_, warm));
   }
 
-  Result run_alone(const Plan& plan) {
+  Result run_alone(const Plan& plan, bool names_awaits = false) {
+    Runner::Terms terms = terms_;
+    terms.names_awaits = names_awaits;
     pollfd answer{runners_.front()->descriptor(), POLLIN, 0};
-    if (interrupted == 0) runners_.front()->start(plan, terms_);
+    if (interrupted == 0) runners_.front()->start(plan, terms);
     while (interrupted == 0) {
       if (poll(&answer, 1, 100) > 0) return runners_.front()->finish();
     }
@@ -186,8 +188,9 @@ class Explorer {
       if (settled <= kMostFailuresShrunk && !outcome.example.record.words.empty()) {
         set_example(outcome, shrink(outcome.example, [&](const Plan& p) { return run_alone(p); }));
       }
-      const Result again = run_alone(*Plan::parse(outcome.example.record.token));
+      const Result again = run_alone(*Plan::parse(outcome.example.record.token), true);
       outcome.repeats = interrupted != 0 || again.outcome_key() == outcome.example.outcome_key();
+      if (outcome.repeats) outcome.example.record.awaits = again.record.awaits;
     }
   }
 

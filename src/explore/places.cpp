@@ -1,13 +1,11 @@
 #include "explore/places.h"
 
-#include <unistd.h>
 #include <v8-debug.h>
 
-#include <charconv>
-#include <climits>
 #include <fstream>
 
 #include "engine/convert.h"
+#include "engine/frames.h"
 
 namespace bucle::explore {
 namespace {
@@ -26,20 +24,6 @@ std::string mark_of(std::string_view line) {
   std::string mark;
   for (; mark.size() < 4; hash /= 36) mark += "0123456789abcdefghijklmnopqrstuvwxyz"[hash % 36];
   return mark;
-}
-
-std::string path_of(std::string_view script) {
-  if (!script.starts_with("file://")) return std::string{script};
-  std::string path;
-  for (std::size_t at = std::string_view{"file://"}.size(); at < script.size(); ++at) {
-    unsigned char escaped = 0;
-    const char* digits = script.data() + at + 1;
-    const bool is_escape = script[at] == '%' && at + 2 < script.size() &&
-                           std::from_chars(digits, digits + 2, escaped, 16).ptr == digits + 2;
-    path += is_escape ? static_cast<char>(escaped) : script[at];
-    if (is_escape) at += 2;
-  }
-  return path;
 }
 
 }  // namespace
@@ -69,7 +53,7 @@ Places::Id Places::here() {
 Places::Id Places::intern(const std::string& script, std::uint32_t line) {
   const auto [known, is_new] = ids_.try_emplace({script, line}, static_cast<Id>(places_.size()));
   if (!is_new) return known->second;
-  const std::string file = path_of(script);
+  const std::string file = engine::path_of_script(script);
   const auto [source, unread] = sources_.try_emplace(file);
   if (unread) {
     std::ifstream lines{file};
@@ -84,12 +68,7 @@ Places::Id Places::intern(const std::string& script, std::uint32_t line) {
 
 std::string Places::describe(Id id) const {
   if (id == kUnknown) return "";
-  char folder[PATH_MAX];
-  const std::string prefix =
-      std::string{getcwd(folder, sizeof folder) != nullptr ? folder : ""} + '/';
-  const Place& place = places_[id];
-  return place.file.substr(place.file.starts_with(prefix) ? prefix.size() : 0) + ':' +
-         std::to_string(place.line);
+  return engine::short_place(places_[id].file, static_cast<int>(places_[id].line));
 }
 
 }  // namespace bucle::explore

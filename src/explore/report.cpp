@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "engine/wording.h"
+
 namespace bucle::explore {
 namespace {
 
+using engine::count_of;
+using engine::printable;
+
 constexpr std::size_t kMostOutcomesShown = 12;
 constexpr std::size_t kMostLinesShown = 8;
-
-std::string count_of(std::size_t count, const std::string& thing) {
-  return std::to_string(count) + ' ' + thing + (count == 1 ? "" : "s");
-}
 
 std::vector<std::string> conditions_of(const Outcome& outcome) {
   std::vector<std::string> conditions = outcome.example.record.words;
@@ -36,14 +37,6 @@ std::string influence_on(const Record& record) {
   if (record.had_children) return "the timing of its child processes";
   if (record.went_outside) return "a server outside the program";
   return "something outside the simulation: a file that changes, process.pid, or a signal";
-}
-
-// The program's text must not steer the terminal.
-std::string printable(std::string_view text) {
-  std::string shown{text};
-  std::ranges::replace_if(
-      shown, [](unsigned char c) { return (c < ' ' && c != '\t') || c == 127; }, '?');
-  return shown;
 }
 
 std::string excerpt(std::string_view output) {

@@ -103,6 +103,7 @@ class ForkServer final : public engine::Tool {
         close(channel_);
         sigprocmask(SIG_SETMASK, &unblocked, nullptr);
         if (!request.terms.jobs_may_block) run_.world().pool().assume_no_job_blocks();
+        if (request.terms.names_awaits) run_.name_awaits();
         return run_.follow(*Plan::parse(token));
       }
       if (child < 0) break;

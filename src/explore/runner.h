@@ -32,6 +32,7 @@ class Runner {
   struct Terms {
     loop::Duration patience;  // The real time after which a run is ended, as inconclusive.
     bool jobs_may_block = true;
+    bool names_awaits = false;  // Those still pending at the end. This slows every promise.
   };
   void start(const Plan& plan, Terms terms);
   // Readable when `finish` will not block.

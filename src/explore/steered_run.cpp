@@ -9,6 +9,7 @@
 
 #include "engine/binding.h"
 #include "engine/output.h"
+#include "engine/pending_awaits.h"
 #include "engine/platform.h"
 
 namespace bucle::explore {
@@ -121,14 +122,27 @@ void SteeredRun::confine(std::string folder, std::move_only_function<void()> ref
   refuse_ = std::move(refuse);
 }
 
+void SteeredRun::name_awaits() {
+  names_awaits_ = true;
+  if (main_ != nullptr) engine::track_awaits(*main_);
+}
+
 void SteeredRun::attach(Realm& realm, std::string_view name) {
   if (name == "main") main_ = &realm;
   realm.state<Witness>();
   realm.call(kProbe, "install", {to_js(realm, name == "main")});
+  if (names_awaits_) engine::track_awaits(realm);
 }
 
 void SteeredRun::detach(Realm& realm) {
   realm.state<Witness>().leave();
+  if (names_awaits_) {
+    for (const engine::Frames& stack : engine::pending_awaits(realm)) {
+      const engine::Frame& await = stack.front();
+      record_.awaits.push_back((await.function.empty() ? "" : await.function + " at ") +
+                               engine::short_place(await.script, await.line));
+    }
+  }
   if (&realm != main_) return;
   Value modules;
   if (!realm.call("boot", "loadedModules").ToLocal(&modules)) return;

@@ -22,6 +22,9 @@ class SteeredRun final : public Director, public engine::Tool {
   // From now on the run may write only below `folder` and connect only to itself. `refuse` is
   // called when it tries otherwise, and does not return.
   void confine(std::string folder, std::move_only_function<void()> refuse);
+  // From now on the run notes each `await`, to name those that are pending at its end.
+  void name_awaits();
+  const std::vector<std::string>& awaits() const { return record_.awaits; }
   // What the run has come to, once its host has returned.
   Record finish(int exit_code);
 
@@ -40,6 +43,7 @@ class SteeredRun final : public Director, public engine::Tool {
   engine::Realm* main_ = nullptr;
   std::string folder_;
   std::move_only_function<void()> refuse_;
+  bool names_awaits_ = false;
   Record record_;
 };
 

@@ -15,7 +15,8 @@ namespace {
 
 constexpr int kStandardCount = 3;
 constinit std::atomic<bool> was_blocking[kStandardCount] = {};
-constinit std::atomic<bool> any_changed = false;
+constinit std::atomic<bool> endings_watched = false;
+constinit std::atomic<void (*)(int)> first_ending = nullptr;
 
 bool has_default_effect(int signal) {
   struct sigaction current{};
@@ -23,10 +24,16 @@ bool has_default_effect(int signal) {
   return current.sa_handler == SIG_DFL;
 }
 
-void restore_and_end(int signal) {
-  restore_descriptors();
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
+void on_ending(int signal) {
+  const auto handler = first_ending.exchange(nullptr);
+  handler != nullptr ? handler(signal) : end_by_signal(signal);
+}
+
+void watch_endings() {
+  endings_watched = true;
+  for (const int signal : {SIGINT, SIGTERM}) {
+    if (has_default_effect(signal)) reset_signal(signal);
+  }
 }
 
 }  // namespace
@@ -47,10 +54,18 @@ void prepare_descriptors() {
 void will_change_mode(int descriptor) {
   if (descriptor < 0 || descriptor >= kStandardCount) return;
   if ((fcntl(descriptor, F_GETFL) & O_NONBLOCK) == 0) was_blocking[descriptor] = true;
-  any_changed = true;
-  for (const int signal : {SIGINT, SIGTERM}) {
-    if (has_default_effect(signal)) reset_signal(signal);
-  }
+  watch_endings();
+}
+
+void catch_first_ending(void (*handler)(int signal)) {
+  first_ending = handler;
+  watch_endings();
+}
+
+void end_by_signal(int signal) {
+  restore_descriptors();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 void restore_descriptors() {
@@ -64,8 +79,8 @@ void restore_descriptors() {
 void reset_signal(int signal) {
   if (signal == SIGPIPE || signal == SIGXFSZ) {
     std::signal(signal, SIG_IGN);
-  } else if (any_changed && (signal == SIGINT || signal == SIGTERM)) {
-    std::signal(signal, restore_and_end);
+  } else if (endings_watched && (signal == SIGINT || signal == SIGTERM)) {
+    std::signal(signal, on_ending);
   }
 }
 

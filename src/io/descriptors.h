@@ -13,6 +13,11 @@ void will_change_mode(int descriptor);
 // Safe in a signal handler.
 void restore_descriptors();
 
+// The first SIGINT or SIGTERM that would end the process calls `handler` instead.
+void catch_first_ending(void (*handler)(int signal));
+// Restores the descriptors first. Safe in a signal handler.
+void end_by_signal(int signal);
+
 // Gives `signal` the effect that it has while the program is not listening for it.
 void reset_signal(int signal);
 

@@ -100,10 +100,11 @@ void SystemPort::submit(Job job) {
   const loop::Cause cause = loop_->announce(loop::StepKind::kIo, job.label);
   loop::KeepAlive keep_alive{loop_->registry(), job.resource_type, cause};
   const auto running = jobs_.insert(jobs_.end(), {std::move(job), cause, std::move(keep_alive)});
-  ThreadPool::shared().run(this, [this, running, mailbox = mailbox_] {
+  auto task = [this, running, mailbox = mailbox_] {
     running->job.work();
     mailbox->send([this, running] { finish(running); });
-  });
+  };
+  ThreadPool::shared().run(this, std::move(task), cause);
 }
 
 void SystemPort::finish(std::list<RunningJob>::iterator running) {

@@ -25,15 +25,28 @@ std::size_t ThreadPool::configured_size() {
 
 ThreadPool::ThreadPool() : cores_{uv_available_parallelism()} {}
 
-void ThreadPool::run(const void* owner, loop::Action task) {
+void ThreadPool::run(const void* owner, loop::Action task, loop::Cause cause) {
   Lock lock = acquire(mutex_);
-  tasks_.push_back({owner, std::move(task), submitted_++});
+  tasks_.push_back({owner, std::move(task), submitted_++, cause});
   call_help_and_unlock(lock);
 }
 
 std::size_t ThreadPool::cancel(const void* owner) {
   const std::scoped_lock lock{mutex_};
   return std::erase_if(tasks_, [owner](const Task& task) { return task.owner == owner; });
+}
+
+std::optional<ThreadPool::Backlog> ThreadPool::backlog(std::uint64_t from, std::uint64_t until) {
+  const std::scoped_lock lock{mutex_};
+  if (tasks_.empty() || busy_ < size_) return {};
+  const Task& oldest = tasks_.front();
+  Backlog backlog{{{oldest.owner, oldest.cause, oldest.number}}, submitted_, started_};
+  auto task =
+      std::ranges::lower_bound(tasks_, std::max(from, oldest.number + 1), {}, &Task::number);
+  for (; task != tasks_.end() && task->number < until; ++task) {
+    backlog.tasks.push_back({task->owner, task->cause, task->number});
+  }
+  return backlog;
 }
 
 void ThreadPool::call_help_and_unlock(Lock& lock) {
@@ -81,6 +94,7 @@ void ThreadPool::await_task(Lock& lock) {
 
 void ThreadPool::serve() {
   Lock lock{mutex_};
+  started_.push_back(SystemThread::current());
   await_task(lock);
   for (;;) {
     loop::Action task = std::move(tasks_.front().run);

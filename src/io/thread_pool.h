@@ -4,8 +4,10 @@
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <optional>
 
 #include "io/spinner.h"
+#include "io/system_thread.h"
 #include "loop/completion.h"
 
 namespace bucle::io {
@@ -23,10 +25,25 @@ class ThreadPool {
   // Four, or UV_THREADPOOL_SIZE.
   static std::size_t configured_size();
 
-  // `owner` only labels the task, for `cancel`.
-  void run(const void* owner, loop::Action task);
+  // `owner` and `cause` only label the task, for `cancel` and `backlog`.
+  void run(const void* owner, loop::Action task, loop::Cause cause = loop::kNoCause);
   // Drops the tasks of `owner` that have not started, and returns how many there were.
   std::size_t cancel(const void* owner);
+
+  // For a tool. Tasks are numbered in the order in which they came.
+  struct Backlog {
+    struct Waiting {
+      const void* owner;
+      loop::Cause cause;
+      std::uint64_t number;
+    };
+    // The oldest task that waits, then the others that were asked for.
+    std::vector<Waiting> tasks;
+    std::uint64_t next_number;
+    std::vector<SystemThread> threads;
+  };
+  // The waiting tasks from number `from` up to `until`, or nothing unless every thread is taken.
+  std::optional<Backlog> backlog(std::uint64_t from, std::uint64_t until);
 
  private:
   using Lock = std::unique_lock<std::mutex>;
@@ -34,6 +51,7 @@ class ThreadPool {
     const void* owner;
     loop::Action run;
     std::uint64_t number;
+    loop::Cause cause;
   };
 
   ThreadPool();
@@ -49,6 +67,7 @@ class ThreadPool {
   std::deque<Task> tasks_;
   std::atomic<std::uint64_t> submitted_ = 0;
   std::size_t threads_ = 0;
+  std::vector<SystemThread> started_;
   std::size_t busy_ = 0;
   bool call_pending_ = false;
   bool has_spinner_ = false;

@@ -47,7 +47,14 @@ function refuseCycles(chain) {
 }
 
 // Modules that C++ loads by name, in any host.
-const CALLED_FROM_CXX = ['boot', 'internal/virtual-atomics', 'internal/explore/probe'];
+const CALLED_FROM_CXX = [
+  'boot',
+  'internal/virtual-atomics',
+  'internal/explore/probe',
+  'internal/doctor/probe',
+  'internal/engine/pending-awaits',
+  'internal/source-maps/lookup',
+];
 // Every host has Node's public modules, since the npm packages that it uses load them by name.
 const publicModules = fs.globSync('node/**/*.ts', { cwd: lib }).map((file) => file.slice(0, -3));
 try {

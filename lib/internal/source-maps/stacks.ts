@@ -3,7 +3,8 @@ import { sourceMapUrls } from '../engine/sources.ts';
 import { process } from '../process/object.ts';
 import { validateBoolean, validateObject } from '../validate.ts';
 
-interface CallSite {
+export interface CallSite {
+  isAsync(): boolean;
   getFileName(): string | null | undefined;
   getLineNumber(): number;
   getColumnNumber(): number;

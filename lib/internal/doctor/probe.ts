@@ -1,0 +1,133 @@
+// What only JavaScript can tell src/doctor: where one tick or microtask ends and the next begins,
+// when a loader or a synchronous built-in is at work, and what an interval's callback returned.
+import { loadPublic } from '../../boot.ts';
+import { sourceTools } from '../engine/sources.ts';
+import { defineLazy } from '../lazy.ts';
+import { type ResourceType, setWatcher } from '../loop/watchers.ts';
+import { addPromiseHooks } from '../promise-hooks.ts';
+
+const native = binding<{
+  setLoading(loading: boolean): void;
+  nameBlockingCall(api: string, twin: string): number;
+  enterBlockingCall(call: number): boolean;
+  leaveBlockingCall(): void;
+  noteQueuer(): void;
+  announceImmediate(): number;
+  beginImmediate(cause: number): void;
+  isPending(value: unknown): boolean;
+  timeWithoutCpu(): number;
+  noteOverlap(period: number, timeWithoutCpu: number): void;
+}>('doctor');
+
+// src/doctor/patient.h has the same layout. The first number is the tracker's of awaits.
+const JOBS_BEGUN = 1;
+const QUEUER_WANTED = 2;
+const counts = new Int32Array(new ArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
+
+function jobQueued(): void {
+  if (counts[QUEUER_WANTED] !== 0) native.noteQueuer();
+}
+
+function watchTick(callback: Callback): Callback {
+  jobQueued();
+  return function (...args) {
+    counts[JOBS_BEGUN]++;
+    return Reflect.apply(callback, this, args);
+  };
+}
+
+function watchImmediate(callback: Callback): Callback {
+  const cause = native.announceImmediate();
+  return function (...args) {
+    native.beginImmediate(cause);
+    return Reflect.apply(callback, this, args);
+  };
+}
+
+function watchInterval(callback: Callback, period: number): Callback {
+  let lastCall: unknown;
+  let withoutCpuBefore = 0;
+  return function (...args) {
+    const lastIsPending = native.isPending(lastCall);
+    const result = Reflect.apply(callback, this, args);
+    // A call that returns at once, because it saw that the last is unfinished, is the cure.
+    if (!native.isPending(result)) return result;
+    const withoutCpu = native.timeWithoutCpu();
+    if (lastIsPending) native.noteOverlap(period | 0, withoutCpu - withoutCpuBefore);
+    lastCall = result;
+    withoutCpuBefore = withoutCpu;
+    return result;
+  };
+}
+
+function wrap(callback: Callback, type: ResourceType, resource: object): Callback {
+  if (type === 'TickObject') return watchTick(callback);
+  if (type === 'Immediate') return watchImmediate(callback);
+  const { _repeat: period } = resource as { _repeat?: number };
+  return period ? watchInterval(callback, period) : callback;
+}
+
+function watchPageIntervals(): void {
+  const page = globalThis as unknown as { setInterval: Callback };
+  page.setInterval = new Proxy(page.setInterval, {
+    apply(original, receiver, args) {
+      const period = typeof args[1] === 'number' ? args[1] : 0;
+      if (typeof args[0] === 'function') args[0] = watchInterval(args[0], period);
+      return Reflect.apply(original, receiver, args);
+    },
+  });
+}
+
+/** The engine cannot interrupt native code for a sample, so the call says when it runs. */
+function blocking(original: Callback, api: string, twin: string): Callback {
+  const call = native.nameBlockingCall(api, twin);
+  return new Proxy(original, {
+    apply(_, receiver, args) {
+      const isOutermost = native.enterBlockingCall(call);
+      try {
+        return Reflect.apply(original, receiver, args);
+      } finally {
+        if (isOutermost) native.leaveBlockingCall();
+      }
+    },
+  });
+}
+
+function watchBlocking(owner: object, ownerName: string, name: string, twin: string): void {
+  const { value, get } = Object.getOwnPropertyDescriptor(owner, name)!;
+  const watched = () => blocking(value ?? get!(), `${ownerName}.${name}`, twin);
+  if (get) defineLazy(owner, { [name]: watched });
+  else if (value) Reflect.set(owner, name, watched());
+}
+
+function watchBuiltins(): void {
+  for (const module of ['fs', 'crypto', 'zlib', 'child_process']) {
+    const exports = loadPublic(module) as object;
+    for (const name of Object.keys(exports)) {
+      const twin = name.replace(/Sync$/, '');
+      if (twin !== name && twin in exports)
+        watchBlocking(exports, module, name, `${module}.${twin}`);
+    }
+  }
+  for (const name of ['randomBytes', 'sign', 'verify']) {
+    watchBlocking(loadPublic('crypto') as object, 'crypto', name, `crypto.${name} with a callback`);
+  }
+}
+
+export function install(isPage: boolean, isMainThread: boolean): Int32Array {
+  sourceTools.onLoading = native.setLoading;
+  addPromiseHooks({
+    init(_, parent) {
+      if (parent !== undefined) jobQueued();
+    },
+    before() {
+      counts[JOBS_BEGUN]++;
+    },
+  });
+  setWatcher({ wrap }, true);
+  if (isPage) watchPageIntervals();
+  else watchBuiltins();
+  // In a worker, `Atomics.wait` is a usual way to be idle.
+  if (isMainThread) watchBlocking(Atomics, 'Atomics', 'wait', 'Atomics.waitAsync');
+  return counts;
+}

@@ -1,0 +1,86 @@
+#include "engine/pending_awaits.h"
+
+#include <algorithm>
+#include <set>
+
+#include "engine/convert.h"
+
+namespace bucle::engine {
+namespace {
+
+constexpr std::string_view kTracker = "internal/engine/pending-awaits";
+
+// A frame, and something that is the same for every frame of its function.
+struct Call {
+  Frame frame;
+  std::string function_id;
+};
+
+}  // namespace
+
+template <>
+struct Convert<Call> {
+  static std::optional<Call> from(Realm& realm, Value value) {
+    const auto parts = Convert<std::vector<std::string>>::from(realm, value);
+    if (!parts || parts->size() != 5) return {};
+    const std::vector<std::string>& text = *parts;
+    return Call{{text[0], std::atoi(text[1].c_str()), std::atoi(text[2].c_str()), text[3]},
+                text[4]};
+  }
+};
+
+namespace {
+
+using Calls = std::vector<Call>;
+
+// The stacks of the user's own awaits, cut down to the user's frames.
+std::vector<Calls> read_stacks(Realm& realm) {
+  const v8::HandleScope scope{realm.isolate()};
+  const v8::TryCatch ignored{realm.isolate()};
+  Value answer;
+  if (!realm.call(kTracker, "stacksOfPendingAwaits").ToLocal(&answer)) return {};
+  auto stacks = Convert<std::vector<Calls>>::from(realm, answer).value_or(std::vector<Calls>{});
+  for (Calls& calls : stacks) {
+    for (Call& call : calls) call.frame = original_frame(&realm, call.frame);
+    if (!calls.empty() && !calls.front().frame.is_users()) calls.clear();
+    std::erase_if(calls, [](const Call& call) { return !call.frame.is_users(); });
+  }
+  std::erase_if(stacks, [](const Calls& calls) { return calls.empty(); });
+  return stacks;
+}
+
+}  // namespace
+
+void track_awaits(Realm& realm, Value allowance) {
+  const v8::HandleScope scope{realm.isolate()};
+  realm.call(kTracker, "trackAwaits",
+             {allowance.IsEmpty() ? Value{v8::Undefined(realm.isolate())} : allowance});
+}
+
+std::vector<Frames> pending_awaits(Realm& realm) {
+  const std::vector<Calls> stacks = read_stacks(realm);
+  std::set<std::string> callers;
+  for (const Calls& calls : stacks) {
+    for (const Call& call : calls) {
+      if (call.function_id != calls.front().function_id) callers.insert(call.function_id);
+    }
+  }
+  const auto is_caller = [&](const Calls& calls) {
+    return callers.contains(calls.front().function_id);
+  };
+  // Functions that call each other are all callers.
+  const bool keep_callers = std::ranges::all_of(stacks, is_caller);
+
+  std::vector<Frames> awaits;
+  std::set<std::pair<std::string, int>> lines;
+  for (const Calls& calls : stacks) {
+    const Frame& await = calls.front().frame;
+    if (is_caller(calls) && !keep_callers) continue;
+    if (!lines.emplace(await.script, await.line).second) continue;
+    Frames& frames = awaits.emplace_back();
+    for (const Call& call : calls) frames.push_back(call.frame);
+  }
+  return awaits;
+}
+
+}  // namespace bucle::engine
