@@ -48,6 +48,8 @@ export interface Run {
   calls: Table<Call>;
   /** Empty unless the run outgrew the limit. At most one for each thread. */
   gaps: Gap[];
+  /** The tables that outgrew a limit of their own, and so lack rows of steps that were kept. */
+  truncated?: ('tasks' | 'output' | 'changes' | 'calls')[];
 }
 
 export interface End {

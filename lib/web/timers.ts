@@ -1,6 +1,6 @@
 // A page's `setTimeout` and `setInterval`. The loop clamps and throttles them.
 import { requireArguments } from './checks.ts';
-import { callBack } from './loop/calls.ts';
+import { callBack, pageWatcher } from './loop/calls.ts';
 import { webLoop } from './loop/native.ts';
 import { cancelTask, register, type Task } from './loop/tasks.ts';
 
@@ -20,6 +20,7 @@ class Timer implements Task {
   declare args: unknown[];
 
   constructor(handler: Callback, delay: number, args: unknown[], repeats: boolean) {
+    pageWatcher.timing?.(handler, Math.max(delay, 0));
     this.slot = setTimer(delay, repeats);
     this.repeats = repeats;
     this.id = ++lastId;

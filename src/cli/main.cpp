@@ -17,6 +17,7 @@
 #include "io/virtual/virtual_world.h"
 #include "node/host.h"
 #include "node/identity.h"
+#include "trace/trace.h"
 #include "web/host.h"
 
 namespace bucle::cli {
@@ -55,6 +56,14 @@ int run_watched(const CommandLine& line, std::vector<engine::Tool*> tools) {
   return run_host(session);
 }
 
+int run_traced(const CommandLine& line) {
+  return trace::trace(
+      line.launch, [&](auto tools) { return run_watched(line, std::move(tools)); },
+      [&](engine::Tool& tool, const auto& report) {
+        return explore::run_natural_order(run_host, line.launch, line.v8_flags, tool, report);
+      });
+}
+
 // The runner only starts a process for each file. The clock and the limit are for those.
 int run_tests(const CommandLine& line) {
   static engine::Launch launch = line.launch;
@@ -79,6 +88,7 @@ int run_command(const CommandLine& line) {
   }
   if (line.command == "explore") return explore::explore(run_host, launch, line.v8_flags);
   if (line.command == "replay") return run_watched(line, {});
+  if (line.command == "trace") return run_traced(line);
   return refuse(line.command + " is not available");
 }
 

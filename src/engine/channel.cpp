@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "engine/realm.h"
+#include "engine/tap.h"
 
 namespace bucle::engine {
 
@@ -25,6 +26,8 @@ struct ChannelEnd::Queue {
     const bool is_local = sender != nullptr && loop == sender;
     if (is_local && !message.is_farewell()) {
       message.cause = sender->announce(loop::StepKind::kMessage, "postMessage");
+    } else if (Tap::current != nullptr && !message.is_farewell()) {
+      message.tapped = Tap::current->sent();
     }
     std::unique_lock lock{mutex};
     if (closed) return false;

@@ -13,6 +13,8 @@
 #include <mutex>
 #include <span>
 
+#include "engine/shared_file.h"
+
 namespace bucle::engine {
 namespace {
 
@@ -54,9 +56,7 @@ const Image& Image::of_host(std::string_view host) {
   static std::mutex mutex;
   static std::map<std::string, Image> opened;
   const std::scoped_lock lock{mutex};
-  const std::string& binary = executable_path();
-  const std::string path =
-      binary.substr(0, binary.rfind('/')) + "/../share/bucle/" + std::string{host} + ".image";
+  const std::string path = shared_file(host) + ".image";
   const auto found = opened.find(path);
   return (found != opened.end() ? found : opened.emplace(path, map_file(path)).first)->second;
 }

@@ -5,6 +5,7 @@
 
 #include "engine/binding.h"
 #include "engine/clone.h"
+#include "engine/tap.h"
 
 namespace bucle::engine {
 namespace {
@@ -64,6 +65,7 @@ class PortHandle::Receiver final : public loop::MessageSource,
     if (end_ && messages_.empty()) end_.collect(messages_, true);
     if (messages_.empty() || messages_.front().is_farewell()) return kNone;
     if (!as_step) loop_.retract(messages_.front().cause);
+    if (as_step && Tap::current != nullptr) Tap::current->received(messages_.front().tapped);
     const std::int32_t form = desk_.lay(messages_.take());
     if (!messages_.empty() && messages_.front().is_farewell()) offer_if_due();
     return form;

@@ -7,14 +7,19 @@
 #include <cerrno>
 
 #include "engine/binding.h"
+#include "engine/tap.h"
 
 namespace bucle::engine {
 namespace {
 
+int write_tapped(int fd, std::string_view bytes) {
+  return Tap::current != nullptr && Tap::current->wrote(fd, bytes) ? 0 : write_fully(fd, bytes);
+}
+
 std::int32_t write_output(Realm& realm, std::int32_t fd, Value data) {
-  if (data->IsString()) return write_fully(fd, to_utf8(realm.isolate(), data.As<v8::String>()));
+  if (data->IsString()) return write_tapped(fd, to_utf8(realm.isolate(), data.As<v8::String>()));
   const Bytes bytes = bytes_of(data).value_or(Bytes{});
-  return write_fully(fd, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+  return write_tapped(fd, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
 }
 
 bool is_terminal(std::int32_t fd) { return isatty(fd) != 0; }

@@ -15,6 +15,7 @@
 #include "engine/convert.h"
 #include "engine/output.h"
 #include "engine/time_limit.h"
+#include "explore/scratch.h"
 #include "explore/steered_run.h"
 
 namespace bucle::explore {
@@ -44,22 +45,6 @@ bool receive(int channel, void* data, std::size_t size) {
 template <typename T>
 std::string_view bytes_of(const T& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
-}
-
-int memory_file(const char* name) {
-  const int file = memfd_create(name, MFD_CLOEXEC);
-  fcntl(file, F_SETFL, O_APPEND);
-  return file;
-}
-
-off_t size_of(int file) { return lseek(file, 0, SEEK_END); }
-
-std::string take_contents(int file) {
-  std::string contents(static_cast<std::size_t>(size_of(file)), '\0');
-  if (contents.empty()) return contents;
-  std::ignore = pread(file, contents.data(), contents.size(), 0);
-  std::ignore = ftruncate(file, 0);
-  return contents;
 }
 
 // V8 keeps its heap out of child processes unless told otherwise.
@@ -166,15 +151,6 @@ class ForkServer final : public engine::Tool {
   engine::Session session{subject.launch, run.world(), {&run, &server, &time_limit}};
   end_run(subject.host(session));
   std::unreachable();
-}
-
-std::string make_folder() {
-  std::error_code ignored;
-  std::string path =
-      fs::weakly_canonical(fs::temp_directory_path(ignored), ignored) / "bucle-XXXXXX";
-  if (mkdtemp(path.data()) != nullptr) return path;
-  std::perror(("bucle: cannot make the runs' temporary folder " + path).c_str());
-  _exit(2);
 }
 
 }  // namespace

@@ -51,10 +51,13 @@ const CALLED_FROM_CXX = [
   'boot',
   'internal/virtual-atomics',
   'internal/explore/probe',
+  'internal/trace/probe',
   'internal/doctor/probe',
   'internal/engine/pending-awaits',
   'internal/source-maps/lookup',
 ];
+// And those that only a page has.
+if (host === 'web') CALLED_FROM_CXX.push('web/trace/probe');
 // Every host has Node's public modules, since the npm packages that it uses load them by name.
 const publicModules = fs.globSync('node/**/*.ts', { cwd: lib }).map((file) => file.slice(0, -3));
 try {

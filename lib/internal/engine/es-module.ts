@@ -48,7 +48,7 @@ export class EsModule {
   static fromSource(source: string, origin: Origin, fillMeta: (meta: object) => void): EsModule {
     const [url] = origin;
     return whileLoading(() => {
-      const text = sourceTools.rewrite(source, url, 'module');
+      const text = sourceTools.rewrite(source, origin, 'module');
       const [handle, requests, sourceMapUrl] = native.compile(text, origin, fillMeta);
       if (sourceMapUrl) sourceMapUrls.set(url, sourceMapUrl);
       return new EsModule(handle, url, requests);

@@ -42,13 +42,13 @@ function noteSourceMap<Code>(name: string, [code, sourceMapUrl]: Compiled<Code>)
 /** Compiles one of the program's own scripts. `nativeScripts.runScript` runs it. */
 export function compileScript(source: string, origin: Origin): ScriptHandle {
   return whileLoading(() => {
-    const text = sourceTools.rewrite(source, origin[0], 'script');
+    const text = sourceTools.rewrite(source, origin, 'script');
     return noteSourceMap(origin[0], nativeScripts.compileScript(text, origin));
   });
 }
 
 /** Compiles one of the program's own files as the body of a function. */
 export function compileBody(source: string, name: string, parameters: string[]): Callback {
-  const text = sourceTools.rewrite(source, name, 'commonjs');
+  const text = sourceTools.rewrite(source, [name], 'commonjs');
   return noteSourceMap(name, nativeScripts.compileFunction(text, [name], parameters));
 }

@@ -1,10 +1,11 @@
 // The two places where a tool can watch a program's code arrive, in any host.
+import type { Origin } from './scripts.ts';
 
 export type SourceKind = 'script' | 'commonjs' | 'module';
 
 export const sourceTools = {
   /** Each of the program's own sources passes here last, as JavaScript, before it is compiled. */
-  rewrite: (source: string, _name: string, _kind: SourceKind): string => source,
+  rewrite: (source: string, _origin: Origin, _kind: SourceKind): string => source,
   /** Hears when a loader starts to resolve, read or compile, and when it stops. */
   onLoading(_active: boolean): void {},
 };

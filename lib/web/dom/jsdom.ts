@@ -87,6 +87,7 @@ export const hooks = {
   crypto: {},
   os: {},
   styleChanged(): void {},
+  mutated: undefined as Callback | undefined,
 };
 
 function forward(target: object, module: string, names: string[]): void {

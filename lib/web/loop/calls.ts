@@ -12,6 +12,14 @@ const { runMicrotasks } = binding<{ runMicrotasks(): void }>('promises');
 const { peek } = clock;
 let depth = 0;
 
+/** For a tool that follows the page's code. */
+export const pageWatcher: {
+  /** The host is about to call the page on an empty stack. */
+  calling?<Subject>(invoker: Invoker<Subject>, subject: Subject, callback: Callback): void;
+  /** The page is about to set a timer. */
+  timing?(callback: Callback, delay: number): void;
+} = {};
+
 export function checkpoint(): void {
   if (depth > 0) return;
   depth = 1;
@@ -32,6 +40,7 @@ export function callPage<Subject>(
   args: readonly unknown[],
 ): void {
   const began = depth === 0 ? peek() : Infinity;
+  if (depth === 0) pageWatcher.calling?.(invoker, subject, callback);
   depth++;
   try {
     Reflect.apply(callback, receiver, args);

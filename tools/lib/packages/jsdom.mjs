@@ -99,6 +99,12 @@ const PATCHES = {
   'helpers/create-event-accessor.js': [
     ['event.currentTarget.constructor.name === "Window"', '"_document" in event.currentTarget'],
   ],
+  'helpers/mutation-observers.js': [
+    [
+      'let firstInterestedObserver = null;',
+      'bucle.mutated?.(type, target, name, oldValue, addedNodes, removedNodes); $&',
+    ],
+  ],
   'events/Event-impl.js': [['this.timeStamp = Date.now();', 'this.timeStamp = bucle.pageTime();']],
   'aborting/AbortSignal-impl.js': [['globalObject.setTimeout(', 'setTimeout(']],
   'nodes/Element-impl.js': [[/this.scrollTop = 0;\s*this.scrollLeft = 0;/, '']],

@@ -1,0 +1,41 @@
+// trace.mjs: the CPU time that `bucle trace --html` adds to each step, writing the page included.
+import fs from 'node:fs';
+import path from 'node:path';
+import { run } from '../../tests/support/run.mjs';
+
+const PROGRAM = path.join(import.meta.dirname, '../support/steps.cjs');
+const SHAPES = ['timers', 'immediates', 'ticks', 'reactions', 'awaits'];
+const COUNTS = [300_000, 3_000_000];
+const ROUNDS = 3;
+const MICROSECONDS_A_CLOCK_TICK = 10_000;
+
+/** The `cutime` and `cstime` of proc_pid_stat(5). */
+function cpuOfChildren() {
+  const fields = fs.readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ');
+  return (Number(fields[13]) + Number(fields[14])) * MICROSECONDS_A_CLOCK_TICK;
+}
+
+async function cpuOf(args) {
+  const before = cpuOfChildren();
+  const { code, stderr } = await run(args, { timeout: 300_000 });
+  if (code !== 0) throw new Error(stderr);
+  return cpuOfChildren() - before;
+}
+
+async function costOfStep(shape, count) {
+  const program = [PROGRAM, shape, String(count)];
+  const costs = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    const traced = await cpuOf(['trace', '--html', '/dev/null', ...program]);
+    costs.push((traced - (await cpuOf(program))) / count);
+  }
+  return costs.sort((a, b) => a - b)[ROUNDS >> 1];
+}
+
+console.log(`| µs a step | ${COUNTS.map((count) => `${count} steps`).join(' | ')} |`);
+console.log(`|${' --- |'.repeat(COUNTS.length + 1)}`);
+for (const shape of SHAPES) {
+  const cells = [];
+  for (const count of COUNTS) cells.push((await costOfStep(shape, count)).toFixed(2));
+  console.log(`| ${shape} | ${cells.join(' | ')} |`);
+}

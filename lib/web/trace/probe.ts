@@ -1,0 +1,27 @@
+// What the recorder needs of a page: each call into its code, its timers, and its changes.
+import { recorder } from '../../internal/trace/native.ts';
+import { hooks } from '../dom/jsdom.ts';
+import { pageWatcher } from '../loop/calls.ts';
+import { renderingSteps } from '../rendering/frames.ts';
+import { noteMutation, reportChanges } from './changes.ts';
+
+export function install(): void {
+  pageWatcher.timing = recorder.expect;
+  pageWatcher.calling = (invoker, subject, callback) => {
+    const isScript = typeof subject === 'string' && invoker(subject)[0].endsWith('-script');
+    // jsdom wraps each listener.
+    const { objectReference } = callback as { objectReference?: unknown };
+    const listener = typeof objectReference === 'function' ? objectReference : callback;
+    recorder.enterPage(isScript ? undefined : (listener as Callback));
+  };
+  hooks.mutated = noteMutation;
+  const paint = renderingSteps.pop()!;
+  renderingSteps.push(() => {
+    paint();
+    reportChanges(true);
+  });
+}
+
+export function finish(): void {
+  reportChanges(false);
+}

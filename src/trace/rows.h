@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+
+#include "trace/run.h"
+
+// What the terminal's table says, before it is laid out. All text here is printable.
+namespace bucle::trace {
+
+enum Column : std::uint8_t {
+  kNumber,
+  kThread,
+  kPhase,
+  kKind,
+  kFunction,
+  kCause,
+  kWaited,
+  kRan,
+  kQueues,
+  kEffects,
+  kColumnCount,
+};
+
+// A cell is a list of lines.
+using Cell = std::vector<std::string>;
+
+struct Row {
+  std::array<Cell, kColumnCount> cells;
+  loop::StepKind kind{};
+  // If not empty, this takes the whole row.
+  std::string note;
+};
+
+// One for each step that is not folded, with notes for the gap and for how the run ended.
+std::vector<Row> rows_of(const Run& run);
+
+}  // namespace bucle::trace

@@ -1,0 +1,141 @@
+// Lays the rows out in the terminal's width.
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "trace/formats.h"
+#include "trace/rows.h"
+#include "trace/text.h"
+
+namespace bucle::trace {
+namespace {
+
+using Widths = std::array<std::size_t, kColumnCount>;
+
+constexpr std::string_view kHeadings[kColumnCount] = {
+    "#",      "thread", "phase",        "kind",  "function", "scheduled by",
+    "waited", "ran",    "left waiting", "output"};
+constexpr std::size_t kGutter = 2;
+// These columns wrap, down to this width.
+constexpr Column kElastic[] = {kFunction, kCause, kQueues, kEffects};
+constexpr std::size_t kNarrowest = 13;
+// Where that is not enough, these go, in this order.
+constexpr Column kExpendable[] = {kWaited, kRan, kPhase, kQueues, kCause};
+
+constexpr std::string_view kBold = "1";
+constexpr std::string_view kDim = "2";
+// In the order of `StepKind`.
+constexpr std::string_view kKindColors[] = {"1",  "33", "32", "35", "36",
+                                            "34", "31", "32", "2",  "34"};
+
+std::size_t total(const Widths& widths) {
+  const auto shown = static_cast<std::size_t>(kColumnCount - std::ranges::count(widths, 0));
+  return std::reduce(widths.begin(), widths.end()) + kGutter * (std::max(shown, 1UZ) - 1);
+}
+
+// A column with nothing in it has no width.
+Widths natural_widths(const std::vector<Row>& rows, std::size_t limit) {
+  Widths widths{};
+  for (const Row& row : rows) {
+    for (std::size_t column = 0; column < kColumnCount; ++column) {
+      for (const std::string& line : row.cells[column]) {
+        if (line.empty()) continue;
+        const std::size_t width = std::min(width_of(line), limit);
+        widths[column] = std::max({widths[column], width, kHeadings[column].size()});
+      }
+    }
+  }
+  return widths;
+}
+
+Widths squeezed(Widths widths, std::size_t limit) {
+  while (total(widths) > limit) {
+    const Column widest = std::ranges::max(kElastic, {}, [&](Column each) { return widths[each]; });
+    if (widths[widest] <= kNarrowest) break;
+    --widths[widest];
+  }
+  return widths;
+}
+
+Widths fitted(Widths widths, std::size_t limit) {
+  for (const Column column : kExpendable) {
+    if (total(squeezed(widths, limit)) > limit) widths[column] = 0;
+  }
+  return squeezed(widths, limit);
+}
+
+class Printer {
+ public:
+  Printer(Widths widths, Terminal terminal) : widths_{widths}, terminal_{terminal} {}
+
+  void print_headings() {
+    Row row;
+    for (std::size_t column = 0; column < kColumnCount; ++column) {
+      row.cells[column] = {std::string{kHeadings[column]}};
+    }
+    print_cells(row, kBold);
+  }
+
+  void print(const Row& row) {
+    if (row.note.empty()) return print_cells(row, "");
+    for (const std::string& line : wrap(row.note, terminal_.width)) {
+      (text_ += styled(line, kBold)) += '\n';
+    }
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string styled(const std::string& text, std::string_view style) const {
+    if (!terminal_.color || style.empty() || text.empty()) return text;
+    return "\x1b[" + std::string{style} + 'm' + text + "\x1b[0m";
+  }
+
+  static std::string_view style_of(const Row& row, std::size_t column) {
+    if (column == kKind) return kKindColors[std::to_underlying(row.kind)];
+    return column == kNumber || column == kWaited || column == kRan || column == kQueues ? kDim
+                                                                                         : "";
+  }
+
+  void print_cells(const Row& row, std::string_view style) {
+    std::array<Cell, kColumnCount> cells;
+    std::size_t height = 1;
+    for (std::size_t column = 0; column < kColumnCount; ++column) {
+      if (widths_[column] == 0) continue;
+      for (const std::string& line : row.cells[column]) {
+        cells[column].append_range(wrap(line, widths_[column]));
+      }
+      height = std::max(height, cells[column].size());
+    }
+    for (std::size_t line = 0; line < height; ++line) {
+      std::size_t owed = 0;  // Blanks, which are written only before more text.
+      for (std::size_t column = 0; column < kColumnCount; ++column) {
+        if (widths_[column] == 0) continue;
+        const std::string text = line < cells[column].size() ? cells[column][line] : "";
+        const std::size_t spare = widths_[column] - std::min(width_of(text), widths_[column]);
+        const bool is_number = column == kNumber || column == kWaited || column == kRan;
+        if (is_number) owed += spare;
+        if (!text.empty()) text_.append(std::exchange(owed, 0), ' ');
+        text_ += styled(text, style.empty() ? style_of(row, column) : style);
+        owed += (is_number ? 0 : spare) + kGutter;
+      }
+      text_ += '\n';
+    }
+  }
+
+  Widths widths_;
+  Terminal terminal_;
+  std::string text_;
+};
+
+}  // namespace
+
+std::string to_table(const Run& run, Terminal terminal) {
+  const std::vector<Row> rows = rows_of(run);
+  Printer printer{fitted(natural_widths(rows, terminal.width), terminal.width), terminal};
+  printer.print_headings();
+  for (const Row& row : rows) printer.print(row);
+  return printer.take();
+}
+
+}  // namespace bucle::trace
