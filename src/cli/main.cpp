@@ -84,7 +84,7 @@ int run_command(const CommandLine& line) {
   if (line.command == "replay" && line.token.empty()) return refuse("replay needs a token");
   if (!has_program) return refuse(line.command + " needs a file to run");
   if (line.command == "doctor") {
-    return doctor::examine(launch, [&](engine::Tool& tool) { return run_watched(line, {&tool}); });
+    return doctor::examine(launch, [&](auto tools) { return run_watched(line, std::move(tools)); });
   }
   if (line.command == "explore") return explore::explore(run_host, launch, line.v8_flags);
   if (line.command == "replay") return run_watched(line, {});

@@ -77,6 +77,11 @@ std::string advice_for(const Finding& finding) {
       in_page ? "await scheduler.yield()" : "await setImmediate() of node:timers/promises";
   switch (finding.kind) {
     case Kind::kLongTask:
+      if (finding.thread.starts_with("worker")) {
+        return "This worker handles no message or timer meanwhile. If it must, cut the work into "
+               "pieces and " +
+               yield + " between them.";
+      }
       return "Do less here, move the work to a Worker, or cut it into pieces and " + yield +
              " between them.";
     case Kind::kBlockingCall:

@@ -80,6 +80,7 @@ void diagnose_one(const Symptom& symptom, Locator& locator, std::vector<Finding>
     const Link& link = *(*symptom.chain)[at];
     Frames lines = locator.users_lines(link.frames);
     if (lines.empty()) continue;
+    if (!finding.chain.empty() && finding.chain.back().place == lines.front()) continue;
     finding.chain.push_back({std::string{link.api}, lines.front()});
     if (nearest_scheduler.empty()) nearest_scheduler = std::move(lines);
   }

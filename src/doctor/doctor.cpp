@@ -1,6 +1,5 @@
 #include "doctor/doctor.h"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -11,6 +10,8 @@
 #include "doctor/pool_watch.h"
 #include "engine/output.h"
 #include "io/descriptors.h"
+#include "trace/interruption.h"
+#include "web/host.h"
 
 namespace bucle::doctor {
 namespace {
@@ -19,21 +20,11 @@ constexpr Duration kBetweenChecks = loop::milliseconds{4};
 // How long a stopped program may take to unwind. `--for` ends the process after two seconds.
 constexpr Duration kPatience = std::chrono::seconds{1};
 constexpr std::size_t kMostSummaries = 16;
-constexpr int kExitInterrupted = 130;
-
-constinit std::atomic<bool> interrupted = false;
-
-// Keeps standard output for the report, and gives the program standard error in its place.
-int reserve_standard_output() {
-  const int reserved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  return reserved;
-}
 
 class Doctor final : public engine::Tool {
  public:
   explicit Doctor(bool json)
-      : json_{json}, output_{json ? reserve_standard_output() : STDOUT_FILENO} {}
+      : json_{json}, output_{json ? io::reserve_standard_output() : STDOUT_FILENO} {}
 
   void attach(engine::Realm& realm, std::string_view name) override {
     auto patient = std::make_unique<Patient>(realm, name);
@@ -50,9 +41,10 @@ class Doctor final : public engine::Tool {
     const Entry patient = std::move(*entry);
     patients_.erase(entry);
     const bool stopped = end() != Report::End::kExited || at_limit(realm);
+    const bool with_page = web::is_wanted(realm.session().launch) && main_->stopping();
     ++discharging_;
     lock.unlock();
-    Patient::Outcome outcome = patient->discharge(stopped);
+    Patient::Outcome outcome = patient->discharge(stopped, with_page);
     lock.lock();
     --discharging_;
     take(std::move(outcome));
@@ -75,7 +67,7 @@ class Doctor final : public engine::Tool {
 
   Report::End end() const {
     if (at_limit(*main_)) return Report::End::kAtLimit;
-    return interrupted ? Report::End::kInterrupted : Report::End::kExited;
+    return trace::Interruption::signal() != 0 ? Report::End::kInterrupted : Report::End::kExited;
   }
 
   // The sampler's thread.
@@ -88,7 +80,6 @@ class Doctor final : public engine::Tool {
           if (patient->submitted_through(port)) patient->note_queued_job(cause, waited, is_new);
         }
       });
-      if (interrupted && !main_->stopping()) main_->stop(kExitInterrupted);
       if (end() == Report::End::kExited || discharging_ > 0 || patients_.empty()) continue;
       deadline = std::min(deadline, real_now() + kPatience);
       if (real_now() > deadline) give_up();
@@ -130,7 +121,7 @@ class Doctor final : public engine::Tool {
     std::vector<Finding>& handles = report_.handles;
     const auto is_worker = [](const Finding& handle) { return handle.api == "Worker"; };
     const auto in_worker = [](const Finding& handle) {
-      return handle.thread.starts_with("worker");
+      return handle.thread != "main" && !handle.in_page;
     };
     const bool workers_hold = std::ranges::any_of(handles, is_worker);
     std::erase_if(handles, [&](const Finding& handle) {
@@ -167,11 +158,11 @@ class Doctor final : public engine::Tool {
 
 }  // namespace
 
-int examine(const engine::Launch& launch, const std::function<int(engine::Tool&)>& run) {
+int examine(const engine::Launch& launch, const trace::Runner& run) {
   // Never freed: the sampler's thread runs until the process ends.
   static auto* const doctor = new Doctor{launch.option("--json").has_value()};
-  io::catch_first_ending([](int) { interrupted = true; });
-  return doctor->finish(run(*doctor));
+  static auto* const interruption = new trace::Interruption;
+  return doctor->finish(run({doctor, interruption}));
 }
 
 }  // namespace bucle::doctor

@@ -3,6 +3,7 @@
 #include <hdr/hdr_histogram.h>
 
 #include "engine/convert.h"
+#include "engine/output.h"
 #include "engine/pending_awaits.h"
 #include "io/system_port.h"
 #include "node/steps.h"
@@ -41,8 +42,12 @@ Patient::Patient(engine::Realm& realm, std::string_view name)
                            .call("internal/doctor/probe", "install",
                                  {to_js(realm, is_page_), to_js(realm, name == "main")})
                            .FromMaybe(Value{});
-  // It fails only in a worker that was terminated before it began.
-  if (counts.IsEmpty()) return;
+  if (counts.IsEmpty()) {
+    // A worker may be terminated before it begins.
+    if (!realm.stopping())
+      engine::write_fully(STDERR_FILENO, "bucle: doctor cannot watch " + name_ + '\n');
+    return;
+  }
   counts_store_ = counts.As<v8::Int32Array>()->Buffer()->GetBackingStore();
   counts_ = static_cast<Counts*>(counts_store_->Data());
   counts_->awaits_allowed = kAwaitsInReserve;
@@ -308,12 +313,14 @@ Patient::Outcome Patient::give_up() {
   return conclude(nullptr);
 }
 
-Patient::Outcome Patient::discharge(bool stopped) {
+Patient::Outcome Patient::discharge(bool stopped, bool with_page) {
   current_ = nullptr;
   realm_.loop().set_observer(nullptr);
-  // `process.exit` and an uncaught error end the program in the middle of a step.
-  const bool ran_out_of_work = !stopped && !in_step() && !realm_.loop().awaits_time() &&
-                               !realm_.loop().registry().holds_loop();
+  // `process.exit` and an uncaught error end the program in the middle of a step. A page ends
+  // only when neither it nor its workers have anything left to do.
+  const bool is_idle =
+      !in_step() && !realm_.loop().awaits_time() && !realm_.loop().registry().holds_loop();
+  const bool ran_out_of_work = !stopped && (is_idle || with_page);
   if (unplaced_ > 0) stall();
   chart_queued_jobs();
   Outcome outcome = conclude(&realm_);

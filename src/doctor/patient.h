@@ -34,8 +34,9 @@ class Patient final : public loop::Observer {
 
   // This thread's, or null.
   static Patient* current() { return current_; }
-  // `stopped` means that the program did not end by itself.
-  Outcome discharge(bool stopped);
+  // `stopped` means that the program did not end by itself, and `with_page` that its page has
+  // ended.
+  Outcome discharge(bool stopped, bool with_page);
 
   // For the sampler's thread.
   void check();
@@ -49,6 +50,8 @@ class Patient final : public loop::Observer {
   std::uint32_t name_blocking_call(BlockingCall call);
   bool enter_blocking_call(std::uint32_t index);
   void leave_blocking_call();
+  // Blames the present stack for the time that the sampler has charged, if there is any.
+  void take_sample();
   void note_queuer();
   void begin_immediate(loop::Cause cause);
   void note_overlap(Duration period, Duration without_cpu);
@@ -77,7 +80,6 @@ class Patient final : public loop::Observer {
   void open_step(Duration now);
   void close_step(Duration now);
   Chain trace_call(std::string_view api);
-  void take_sample();
   Stall& stall();
   bool finish_stall(bool cut_short);
   void chart_queued_jobs();

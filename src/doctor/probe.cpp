@@ -1,6 +1,4 @@
 // The natives of lib/internal/doctor/probe.ts. They do nothing once the patient has left.
-#include <v8-promise.h>
-
 #include "doctor/patient.h"
 #include "engine/binding.h"
 
@@ -19,6 +17,7 @@ auto tell(Args... args) {
 void set_loading(bool loading) { tell<&Patient::set_loading>(loading); }
 bool enter_blocking_call(std::uint32_t call) { return tell<&Patient::enter_blocking_call>(call); }
 void leave_blocking_call() { tell<&Patient::leave_blocking_call>(); }
+void take_sample() { tell<&Patient::take_sample>(); }
 void note_queuer() { tell<&Patient::note_queuer>(); }
 void begin_immediate(loop::Cause cause) { tell<&Patient::begin_immediate>(cause); }
 
@@ -28,10 +27,6 @@ std::uint32_t name_blocking_call(std::string api, std::string twin) {
 
 loop::Cause announce_immediate() {
   return tell<&Patient::scheduled>(loop::StepKind::kImmediate, std::string_view{"setImmediate"});
-}
-
-bool is_pending(Value value) {
-  return value->IsPromise() && value.As<v8::Promise>()->State() == v8::Promise::kPending;
 }
 
 double ms_without_cpu() { return loop::to_ms(time_without_cpu()); }
@@ -45,7 +40,7 @@ const engine::BindingModule kProbe{
     {bind<set_loading>("setLoading"), bind<name_blocking_call>("nameBlockingCall"),
      bind<enter_blocking_call>("enterBlockingCall"), bind<leave_blocking_call>("leaveBlockingCall"),
      bind<note_queuer>("noteQueuer"), bind<announce_immediate>("announceImmediate"),
-     bind<begin_immediate>("beginImmediate"), bind<is_pending>("isPending"),
+     bind<begin_immediate>("beginImmediate"), bind<take_sample>("takeSample"),
      bind<ms_without_cpu>("timeWithoutCpu"), bind<note_overlap>("noteOverlap")}};
 
 }  // namespace

@@ -24,13 +24,9 @@ std::string place_in_function(const Frame& frame) {
 
 // One indented paragraph, broken between words.
 std::string paragraph(const std::string& sentences) {
-  const std::string text = engine::printable(sentences);
   std::string lines;
-  for (std::string_view rest = text; !rest.empty();) {
-    std::size_t end = rest.size() <= kWidth - 2 ? rest.size() : rest.rfind(' ', kWidth - 2);
-    end = std::min(end == std::string_view::npos ? rest.find(' ') : end, rest.size());
-    lines += "  " + std::string{rest.substr(0, end)} + '\n';
-    rest.remove_prefix(std::min(end + 1, rest.size()));
+  for (const std::string& line : engine::wrap(engine::printable(sentences), kWidth - 2)) {
+    lines += "  " + line + '\n';
   }
   return lines;
 }

@@ -34,7 +34,7 @@ bool is_in_dom(const engine::Frames& frames) {
 void Stall::add_sample(std::int32_t job, engine::Frames frames, const BlockingCall* call,
                        loop::Duration time) {
   if (is_loading(frames)) return;
-  if (is_in_dom(frames)) time /= kDomSlowdown;
+  if (call == nullptr && is_in_dom(frames)) time /= kDomSlowdown;
   frames = programs_part(std::move(frames));
   // The host's own work, such as parsing a page.
   if (frames.empty() && !chain_) return;

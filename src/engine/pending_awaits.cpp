@@ -1,20 +1,28 @@
 #include "engine/pending_awaits.h"
 
+#include <v8-promise.h>
+
 #include <algorithm>
 #include <set>
 
-#include "engine/convert.h"
+#include "engine/binding.h"
 
 namespace bucle::engine {
 namespace {
 
 constexpr std::string_view kTracker = "internal/engine/pending-awaits";
 
-// A frame, and something that is the same for every frame of its function.
 struct Call {
   Frame frame;
-  std::string function_id;
+  std::string function_id;  // The same for every frame of one function.
+  std::string awaited_id;   // That of the async function whose result it awaits, if known.
 };
+
+bool is_pending_promise(Value value) {
+  return value->IsPromise() && value.As<v8::Promise>()->State() == v8::Promise::kPending;
+}
+
+const BindingModule kAwaits{"awaits", {bind<is_pending_promise>("isPending")}};
 
 }  // namespace
 
@@ -22,10 +30,11 @@ template <>
 struct Convert<Call> {
   static std::optional<Call> from(Realm& realm, Value value) {
     const auto parts = Convert<std::vector<std::string>>::from(realm, value);
-    if (!parts || parts->size() != 5) return {};
+    if (!parts || parts->size() != 6) return {};
     const std::vector<std::string>& text = *parts;
     return Call{{text[0], std::atoi(text[1].c_str()), std::atoi(text[2].c_str()), text[3]},
-                text[4]};
+                text[4],
+                text[5]};
   }
 };
 
@@ -59,23 +68,25 @@ void track_awaits(Realm& realm, Value allowance) {
 
 std::vector<Frames> pending_awaits(Realm& realm) {
   const std::vector<Calls> stacks = read_stacks(realm);
+  std::set<std::string> waiters;
   std::set<std::string> callers;
   for (const Calls& calls : stacks) {
+    waiters.insert(calls.front().function_id);
     for (const Call& call : calls) {
       if (call.function_id != calls.front().function_id) callers.insert(call.function_id);
     }
   }
-  const auto is_caller = [&](const Calls& calls) {
-    return callers.contains(calls.front().function_id);
+  const auto waits_for_another = [&](const Calls& calls) {
+    return callers.contains(calls.front().function_id) ||
+           waiters.contains(calls.front().awaited_id);
   };
-  // Functions that call each other are all callers.
-  const bool keep_callers = std::ranges::all_of(stacks, is_caller);
+  const bool is_cycle = std::ranges::all_of(stacks, waits_for_another);
 
   std::vector<Frames> awaits;
   std::set<std::pair<std::string, int>> lines;
   for (const Calls& calls : stacks) {
     const Frame& await = calls.front().frame;
-    if (is_caller(calls) && !keep_callers) continue;
+    if (waits_for_another(calls) && !is_cycle) continue;
     if (!lines.emplace(await.script, await.line).second) continue;
     Frames& frames = awaits.emplace_back();
     for (const Call& call : calls) frames.push_back(call.frame);

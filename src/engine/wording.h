@@ -2,6 +2,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 // For the reports that tools write.
 namespace bucle::engine {
@@ -11,18 +12,11 @@ inline std::string count_of(std::size_t count, const std::string& thing) {
   return std::to_string(count) + ' ' + thing + (count == 1 ? "" : "s");
 }
 
-// A program's text must not be able to steer the terminal.
-inline std::string printable(std::string_view text) {
-  std::string shown;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(text[at]);
-    // U+0080 to U+009F are controls too.
-    const bool is_wide_control =
-        byte == 0xC2 && at + 1 < text.size() && (text[at + 1] & 0xE0) == 0x80;
-    if (is_wide_control) ++at;
-    shown += is_wide_control || (byte < ' ' && byte != '\t') || byte == 127 ? '?' : text[at];
-  }
-  return shown;
-}
+// Drops colour codes, and spells out every other character that a terminal would obey.
+std::string printable(std::string_view text);
+// These two take printable text.
+std::size_t width_of(std::string_view text);
+// At least one line, each at most `width` wide, broken after a space where there is one.
+std::vector<std::string> wrap(std::string_view text, std::size_t width);
 
 }  // namespace bucle::engine

@@ -57,6 +57,12 @@ void will_change_mode(int descriptor) {
   watch_endings();
 }
 
+int reserve_standard_output() {
+  const int reserved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  return reserved;
+}
+
 void catch_first_ending(void (*handler)(int signal)) {
   first_ending = handler;
   watch_endings();

@@ -13,6 +13,9 @@ void will_change_mode(int descriptor);
 // Safe in a signal handler.
 void restore_descriptors();
 
+// For a tool's report: returns what was standard output, and puts standard error in its place.
+int reserve_standard_output();
+
 // The first SIGINT or SIGTERM that would end the process calls `handler` instead.
 void catch_first_ending(void (*handler)(int signal));
 // Restores the descriptors first. Safe in a signal handler.

@@ -5,7 +5,7 @@
 #include <map>
 #include <span>
 
-#include "trace/text.h"
+#include "engine/wording.h"
 
 namespace bucle::trace {
 namespace {
@@ -109,7 +109,7 @@ class Describer {
     row.cells[kQueues] = {queues_after(id)};
     row.cells[kEffects] = effects_of(id);
     for (Cell& cell : row.cells) {
-      for (std::string& line : cell) line = printable(line);
+      for (std::string& line : cell) line = engine::printable(line);
     }
     return row;
   }
@@ -184,7 +184,7 @@ class Describer {
     text += ". Exit code " + std::to_string(end.exit_code);
     if (end.reason != "error") return text + '.';
     const std::string where = end.place != kNone ? " at " + run_.describe(end.place) : "";
-    return printable(text + ", after an uncaught error" + where + ": " + end.message);
+    return engine::printable(text + ", after an uncaught error" + where + ": " + end.message);
   }
 
   const Run& run_;

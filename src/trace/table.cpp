@@ -3,9 +3,9 @@
 #include <numeric>
 #include <utility>
 
+#include "engine/wording.h"
 #include "trace/formats.h"
 #include "trace/rows.h"
-#include "trace/text.h"
 
 namespace bucle::trace {
 namespace {
@@ -40,7 +40,7 @@ Widths natural_widths(const std::vector<Row>& rows, std::size_t limit) {
     for (std::size_t column = 0; column < kColumnCount; ++column) {
       for (const std::string& line : row.cells[column]) {
         if (line.empty()) continue;
-        const std::size_t width = std::min(width_of(line), limit);
+        const std::size_t width = std::min(engine::width_of(line), limit);
         widths[column] = std::max({widths[column], width, kHeadings[column].size()});
       }
     }
@@ -78,7 +78,7 @@ class Printer {
 
   void print(const Row& row) {
     if (row.note.empty()) return print_cells(row, "");
-    for (const std::string& line : wrap(row.note, terminal_.width)) {
+    for (const std::string& line : engine::wrap(row.note, terminal_.width)) {
       (text_ += styled(line, kBold)) += '\n';
     }
   }
@@ -103,7 +103,7 @@ class Printer {
     for (std::size_t column = 0; column < kColumnCount; ++column) {
       if (widths_[column] == 0) continue;
       for (const std::string& line : row.cells[column]) {
-        cells[column].append_range(wrap(line, widths_[column]));
+        cells[column].append_range(engine::wrap(line, widths_[column]));
       }
       height = std::max(height, cells[column].size());
     }
@@ -112,7 +112,8 @@ class Printer {
       for (std::size_t column = 0; column < kColumnCount; ++column) {
         if (widths_[column] == 0) continue;
         const std::string text = line < cells[column].size() ? cells[column][line] : "";
-        const std::size_t spare = widths_[column] - std::min(width_of(text), widths_[column]);
+        const std::size_t spare =
+            widths_[column] - std::min(engine::width_of(text), widths_[column]);
         const bool is_number = column == kNumber || column == kWaited || column == kRan;
         if (is_number) owed += spare;
         if (!text.empty()) text_.append(std::exchange(owed, 0), ' ');

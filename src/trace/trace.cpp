@@ -10,6 +10,7 @@
 
 #include "engine/output.h"
 #include "engine/shared_file.h"
+#include "io/descriptors.h"
 #include "trace/formats.h"
 #include "trace/interruption.h"
 #include "trace/tracer.h"
@@ -86,14 +87,6 @@ Terminal terminal_at(int fd) {
   return {width > 0 ? width : kUsualWidth, color};
 }
 
-// Standard output is the report's alone. What reaches it past the recorder, as a child process's
-// output does, goes to standard error.
-int reserve_standard_output() {
-  const int reserved = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  dup2(STDERR_FILENO, STDOUT_FILENO);
-  return reserved;
-}
-
 }  // namespace
 
 int trace(const engine::Launch& launch, const Runner& run, const Comparer& compare) {
@@ -112,7 +105,7 @@ int trace(const engine::Launch& launch, const Runner& run, const Comparer& compa
     other.replay.clear();
     return to_json(other);
   });
-  const int out = reports ? reserve_standard_output() : STDOUT_FILENO;
+  const int out = reports ? io::reserve_standard_output() : STDOUT_FILENO;
   const int exit_code = run({tracer, interruption});
   const Run recorded = tracer->finish(exit_code);
   if (recorded.threads.empty()) return exit_code;

@@ -1,23 +1,11 @@
 // What only JavaScript can tell src/doctor: where one tick or microtask ends and the next begins,
 // when a loader or a synchronous built-in is at work, and what an interval's callback returned.
-import { loadPublic } from '../../boot.ts';
+import { isPending } from '../engine/pending-awaits.ts';
 import { sourceTools } from '../engine/sources.ts';
-import { defineLazy } from '../lazy.ts';
 import { type ResourceType, setWatcher } from '../loop/watchers.ts';
 import { addPromiseHooks } from '../promise-hooks.ts';
-
-const native = binding<{
-  setLoading(loading: boolean): void;
-  nameBlockingCall(api: string, twin: string): number;
-  enterBlockingCall(call: number): boolean;
-  leaveBlockingCall(): void;
-  noteQueuer(): void;
-  announceImmediate(): number;
-  beginImmediate(cause: number): void;
-  isPending(value: unknown): boolean;
-  timeWithoutCpu(): number;
-  noteOverlap(period: number, timeWithoutCpu: number): void;
-}>('doctor');
+import { watchBlocking, watchLongBuiltins, watchNodeBuiltins } from './builtins.ts';
+import { native } from './native.ts';
 
 // src/doctor/patient.h has the same layout. The first number is the tracker's of awaits.
 const JOBS_BEGUN = 1;
@@ -48,10 +36,10 @@ function watchInterval(callback: Callback, period: number): Callback {
   let lastCall: unknown;
   let withoutCpuBefore = 0;
   return function (...args) {
-    const lastIsPending = native.isPending(lastCall);
+    const lastIsPending = isPending(lastCall);
     const result = Reflect.apply(callback, this, args);
     // A call that returns at once, because it saw that the last is unfinished, is the cure.
-    if (!native.isPending(result)) return result;
+    if (!isPending(result)) return result;
     const withoutCpu = native.timeWithoutCpu();
     if (lastIsPending) native.noteOverlap(period | 0, withoutCpu - withoutCpuBefore);
     lastCall = result;
@@ -78,42 +66,6 @@ function watchPageIntervals(): void {
   });
 }
 
-/** The engine cannot interrupt native code for a sample, so the call says when it runs. */
-function blocking(original: Callback, api: string, twin: string): Callback {
-  const call = native.nameBlockingCall(api, twin);
-  return new Proxy(original, {
-    apply(_, receiver, args) {
-      const isOutermost = native.enterBlockingCall(call);
-      try {
-        return Reflect.apply(original, receiver, args);
-      } finally {
-        if (isOutermost) native.leaveBlockingCall();
-      }
-    },
-  });
-}
-
-function watchBlocking(owner: object, ownerName: string, name: string, twin: string): void {
-  const { value, get } = Object.getOwnPropertyDescriptor(owner, name)!;
-  const watched = () => blocking(value ?? get!(), `${ownerName}.${name}`, twin);
-  if (get) defineLazy(owner, { [name]: watched });
-  else if (value) Reflect.set(owner, name, watched());
-}
-
-function watchBuiltins(): void {
-  for (const module of ['fs', 'crypto', 'zlib', 'child_process']) {
-    const exports = loadPublic(module) as object;
-    for (const name of Object.keys(exports)) {
-      const twin = name.replace(/Sync$/, '');
-      if (twin !== name && twin in exports)
-        watchBlocking(exports, module, name, `${module}.${twin}`);
-    }
-  }
-  for (const name of ['randomBytes', 'sign', 'verify']) {
-    watchBlocking(loadPublic('crypto') as object, 'crypto', name, `crypto.${name} with a callback`);
-  }
-}
-
 export function install(isPage: boolean, isMainThread: boolean): Int32Array {
   sourceTools.onLoading = native.setLoading;
   addPromiseHooks({
@@ -125,8 +77,14 @@ export function install(isPage: boolean, isMainThread: boolean): Int32Array {
     },
   });
   setWatcher({ wrap }, true);
-  if (isPage) watchPageIntervals();
-  else watchBuiltins();
+  watchLongBuiltins();
+  if (isPage) {
+    watchPageIntervals();
+    const { prototype } = Reflect.get(globalThis, 'XMLHttpRequest');
+    watchBlocking(prototype, 'XMLHttpRequest', 'send', 'fetch or an asynchronous request');
+  } else {
+    watchNodeBuiltins();
+  }
   // In a worker, `Atomics.wait` is a usual way to be idle.
   if (isMainThread) watchBlocking(Atomics, 'Atomics', 'wait', 'Atomics.waitAsync');
   return counts;

@@ -7,8 +7,18 @@ const DEPTH = 12;
 /** A stack keeps its functions alive, so those that never go on must not pile up. */
 const MOST_NOTED = 10_000;
 
+/** Who made a promise matters less, so it is not noted once the allowance is down to this. */
+const KEPT_FOR_AWAITS = 1000;
+
+interface Note {
+  stack?: CallSite[];
+  parent?: object;
+}
+
+export const { isPending } = binding<{ isPending(value: unknown): boolean }>('awaits');
 const { captureStackTrace } = Error;
-const waiting = new Map<object, { stack?: CallSite[] }>();
+const waiting = new Map<object, Note>();
+const makers = new WeakMap<object, Note>();
 
 /** The program's own settings for stack traces must neither affect these nor notice them. */
 function withErrorSetting<T>(name: string, value: unknown, work: () => T): T {
@@ -22,20 +32,22 @@ function withErrorSetting<T>(name: string, value: unknown, work: () => T): T {
 }
 
 export function trackAwaits(allowance?: Int32Array): void {
-  function note(promise: object): void {
-    const holder = {};
-    withErrorSetting('stackTraceLimit', DEPTH, () => captureStackTrace(holder, init));
-    if (waiting.size >= MOST_NOTED) waiting.delete(waiting.keys().next().value!);
-    waiting.set(promise, holder);
+  const allowsMoreThan = (count: number) => allowance === undefined || allowance[0] > count;
+
+  function note(depth: number, parent?: object): Note {
+    if (allowance !== undefined) allowance[0]--;
+    const holder = { parent };
+    withErrorSetting('stackTraceLimit', depth, () => captureStackTrace(holder, init));
+    return holder;
   }
 
   function init(promise: object, parent?: object): void {
-    if (parent === undefined) return;
-    if (allowance !== undefined) {
-      if (allowance[0] <= 0) return;
-      allowance[0]--;
+    if (parent === undefined) {
+      if (allowsMoreThan(KEPT_FOR_AWAITS)) makers.set(promise, note(2));
+    } else if (allowsMoreThan(0) && isPending(parent)) {
+      if (waiting.size >= MOST_NOTED) waiting.delete(waiting.keys().next().value!);
+      waiting.set(promise, note(DEPTH, parent));
     }
-    note(promise);
   }
 
   function forget(promise: object): void {
@@ -45,23 +57,39 @@ export function trackAwaits(allowance?: Int32Array): void {
   addPromiseHooks({ init, before: forget, settled: forget });
 }
 
-function describe(site: CallSite): string[] {
-  const script = site.getFileName();
-  const functionId = [script, site.getEnclosingLineNumber(), site.getEnclosingColumnNumber()];
-  const name = site.getFunctionName() ?? '';
-  return [script, site.getLineNumber(), site.getColumnNumber(), name, functionId].map(String);
+/** None if a built-in of the language, such as `then`, made the promise: its frame has no file. */
+function sitesOf(note: Note | undefined): CallSite[] {
+  const keepSites = (_: unknown, sites: CallSite[]) => sites;
+  const stack = withErrorSetting('prepareStackTrace', keepSites, () => note?.stack);
+  // The first frame is the one that calls the hooks.
+  const sites = Array.isArray(stack) ? stack.slice(1) : [];
+  if (!sites[0]?.getFileName() || sites[0].isAsync()) return [];
+  return sites.filter((site) => site.getFileName());
 }
 
-/** Each distinct stack, innermost first: script, line, column, name and the function's identity. */
+const functionOf = (site: CallSite): string =>
+  `${site.getFileName()}:${site.getEnclosingLineNumber()}:${site.getEnclosingColumnNumber()}`;
+
+/** The async function whose result `note` waits for, perhaps through `then`. */
+function awaitedFunction(note: Note): string {
+  let promise = note.parent!;
+  while (waiting.has(promise)) promise = waiting.get(promise)!.parent!;
+  const [maker] = sitesOf(makers.get(promise));
+  return maker ? functionOf(maker) : '';
+}
+
+/** Each distinct stack, innermost first, with a frame's parts as `Call` in C++ has them. */
 export function stacksOfPendingAwaits(): string[][][] {
   const stacks = new Map<string, string[][]>();
-  const keepSites = (_: unknown, sites: CallSite[]) => sites;
-  for (const holder of waiting.values()) {
-    // The first frame is the one that calls the hooks.
-    const [, ...sites] = withErrorSetting('prepareStackTrace', keepSites, () => holder.stack!);
-    // `then` has a frame of its own, with no file.
-    if (!sites[0]?.getFileName?.() || sites[0].isAsync()) continue;
-    const stack = sites.filter((site) => site.getFileName()).map(describe);
+  for (const note of waiting.values()) {
+    const stack = sitesOf(note).map((site, depth) => [
+      `${site.getFileName()}`,
+      `${site.getLineNumber()}`,
+      `${site.getColumnNumber()}`,
+      site.getFunctionName() ?? '',
+      functionOf(site),
+      depth === 0 ? awaitedFunction(note) : '',
+    ]);
     stacks.set(String(stack), stack);
   }
   return [...stacks.values()];

@@ -1,4 +1,4 @@
-#include "trace/text.h"
+#include "engine/wording.h"
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstdio>
 
-namespace bucle::trace {
+namespace bucle::engine {
 namespace {
 
 // Takes the first character off `text`. Negative if it is not UTF-8.
@@ -84,4 +84,4 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width) {
   return lines;
 }
 
-}  // namespace bucle::trace
+}  // namespace bucle::engine
