@@ -1,0 +1,96 @@
+import type { PlaceRef, Source, SourceRef } from '../format.ts';
+
+import type { Moment } from '../model/moment.ts';
+import { NONE, type Recording } from '../model/recording.ts';
+import { countBelow } from '../model/search.ts';
+import { el, fill } from '../widgets/dom.ts';
+import { LongList } from '../widgets/long-list.ts';
+import { words } from '../words/index.ts';
+import { card, type Panel } from './panel.ts';
+import { toneOf } from './pieces.ts';
+import { colouredLines, type Span } from './syntax.ts';
+
+const MOST_ECHOES = 200;
+const LONGEST_ECHO = 40;
+const coloured = new Map<Source, Span[][]>();
+
+function linesOf(source: Source): Span[][] {
+  if (!coloured.has(source)) coloured.set(source, colouredLines(source));
+  return coloured.get(source)!;
+}
+
+/** What the step has printed so far, by the place that printed it. */
+function echoesOf({ recording: { run, lines }, step, written }: Moment): [PlaceRef, string][] {
+  const end = countBelow(lines.writes, written);
+  const begin = Math.max(countBelow(lines.steps, step), end - MOST_ECHOES);
+  return lines.texts
+    .slice(begin, end)
+    .map((text, offset) => [run.output.place[lines.writes[begin + offset]], text]);
+}
+
+export function source(recording: Recording): Panel {
+  const { sources, places, tasks } = recording.run;
+  const list = new LongList({ label: words.source });
+  const note = el('p', 'empty');
+  const picker = el(
+    'select',
+    { 'aria-label': words.file, change: () => open(picker.selectedIndex) },
+    ...sources.map(({ name }) => el('option', {}, name)),
+  );
+  const name = sources.length > 1 ? picker : el('span', 'place', sources[0]?.name);
+  let moment: Moment;
+  let asked = NONE;
+
+  function open(file: SourceRef): void {
+    picker.selectedIndex = file;
+    fill(note, !sources[file] ? words.noSource : sources[file].text === undefined && words.noText);
+    const lines = sources[file] ? linesOf(sources[file]) : [];
+    const lineOf = (place: PlaceRef) =>
+      places.source[place] === file ? places.line[place] - 1 : NONE;
+    const [lit, asking] = [moment.place, asked].map(lineOf);
+    const echoes = new Map(
+      echoesOf(moment)
+        .reverse()
+        .map(([place, text]) => [lineOf(place), text]),
+    );
+    const tone = toneOf(recording, moment.step);
+    list.element.style.setProperty('--digits', `${`${lines.length}`.length}`);
+    list.show(lines.length, Math.max(lit !== NONE ? lit : asking, 0), (line) =>
+      el(
+        'div',
+        {
+          class: line === asking ? 'line asking' : 'line',
+          'aria-current': line === lit && 'location',
+          'data-tone': (line === lit || line === asking) && tone,
+        },
+        el('span', 'line-number', `${line + 1}`),
+        el(
+          'code',
+          {},
+          ...lines[line].map(({ text, type }) =>
+            type ? el('span', `syntax-${type}`, text) : text,
+          ),
+        ),
+        el(
+          'span',
+          'notes',
+          echoes.has(line) && el('span', 'note echo', echoes.get(line)!.slice(0, LONGEST_ECHO)),
+          line === asking && line !== lit && el('span', 'note', words.askedHere),
+          line === lit && moment.isEnd && el('span', 'note', words.thrownHere),
+        ),
+      ),
+    );
+  }
+
+  return {
+    element: card('source', words.source, [note, list.element], name),
+    show(shown) {
+      moment = shown;
+      asked = tasks.from[moment.taskBehind()] ?? NONE;
+      const files = [moment.place, asked].map((place) => places.source[place]);
+      // A line of the user's says more than a file of a package, whose text is not kept.
+      const readable = files.find((file) => sources[file]?.text !== undefined);
+      open(readable ?? files[0] ?? files[1] ?? picker.selectedIndex);
+    },
+  };
+}
