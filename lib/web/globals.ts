@@ -24,7 +24,8 @@ import { defineInterfaces, defineMembers } from './dom/members.ts';
 import { reportError } from './errors.ts';
 import { cancelIdleCallback, IdleDeadline, requestIdleCallback } from './idle.ts';
 import { defineGeometry } from './layout/geometry.ts';
-import { BroadcastChannel, MessageChannel, MessagePort } from './messaging/channels.ts';
+import { BroadcastChannel } from './messaging/broadcast.ts';
+import { MessageChannel, MessagePort } from './messaging/channels.ts';
 import { postMessage } from './messaging/window.ts';
 import { createObjectURL, revokeObjectURL } from './net/request.ts';
 import {
@@ -97,7 +98,12 @@ export function defineGlobals(): void {
     clearTimeout,
     fetch: (input: unknown, init: unknown = undefined) => network().fetch(input, init),
     isSecureContext: true,
-    performance,
+    get performance() {
+      return performance;
+    },
+    set performance(value) {
+      Object.defineProperty(globalThis, 'performance', { value, writable: true });
+    },
     postMessage,
     queueMicrotask,
     reportError(error: unknown) {

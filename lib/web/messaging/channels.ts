@@ -1,13 +1,11 @@
-// `MessageChannel` and `BroadcastChannel`. Neither keeps a page open.
+// `MessageChannel`. An open port does not keep a page open.
 // https://html.spec.whatwg.org/multipage/web-messaging.html#channel-messaging
 import { cloning, defineHostKind, type PortHandle } from '../../internal/clone/kinds.ts';
 import { toTransferList } from '../../internal/clone/structured-clone.ts';
-import { DOMException } from '../../internal/dom-exception.ts';
-import { createChannel, Endpoint, joinBroadcast } from '../../internal/threads/endpoint.ts';
+import { createChannel, Endpoint } from '../../internal/threads/endpoint.ts';
 import { defineInterface } from '../../internal/web-interface.ts';
 import { PERMIT, requireArguments, requirePermit } from '../checks.ts';
 import { defineHandlers, EventTarget } from '../dom/events.ts';
-import { ORIGIN } from '../net/origin.ts';
 import { deliver, deliverError, ports } from './delivery.ts';
 
 export class MessagePort extends EventTarget {
@@ -61,40 +59,7 @@ export class MessageChannel {
   }
 }
 
-export class BroadcastChannel extends EventTarget {
-  #name: string;
-  #endpoint: Endpoint;
-
-  constructor(name: unknown) {
-    requireArguments(arguments.length, 1, 'BroadcastChannel');
-    super();
-    this.#name = `${name}`;
-    // The origin keeps these apart from a Node thread's channels in the same process.
-    this.#endpoint = new Endpoint(joinBroadcast(`${ORIGIN} ${this.#name}`), {
-      message: (data) => deliver(this, data, [], { origin: ORIGIN }),
-      error: () => deliverError(this),
-    });
-    this.#endpoint.setStarted(true);
-  }
-
-  get name(): string {
-    return this.#name;
-  }
-
-  postMessage(message: unknown): void {
-    requireArguments(arguments.length, 1, 'postMessage');
-    if (!this.#endpoint.isOpen)
-      throw new DOMException('The channel is closed.', 'InvalidStateError');
-    this.#endpoint.post(message);
-  }
-
-  close(): void {
-    this.#endpoint.close();
-  }
-}
-
 const { start } = MessagePort.prototype;
 defineHandlers(MessagePort.prototype, ['message'], (port) => start.call(port));
 defineHandlers(MessagePort.prototype, ['messageerror']);
-defineHandlers(BroadcastChannel.prototype, ['message', 'messageerror']);
-for (const Class of [MessagePort, MessageChannel, BroadcastChannel]) defineInterface(Class);
+for (const Class of [MessagePort, MessageChannel]) defineInterface(Class);

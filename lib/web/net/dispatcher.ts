@@ -4,8 +4,8 @@ import { nextTick } from '../../internal/loop/ticks.ts';
 import { warn } from '../diagnostics.ts';
 import { Source } from '../loop/native.ts';
 import { queueTask } from '../loop/tasks.ts';
-import { nameOfUrl, ORIGIN, serve, type WholeReply } from './origin.ts';
-import { problemOf } from './request.ts';
+import { nameOfUrl, ORIGIN, type WholeReply } from './origin.ts';
+import { problemOf, request } from './request.ts';
 
 type Network = typeof import('../../internal/fetch/dispatcher.ts');
 type Dispatch = Parameters<Network['dispatcher']['dispatch']>;
@@ -59,7 +59,7 @@ export const dispatcher = {
     }
     const transfer = new FileTransfer(handler);
     (handler as Handler).onRequestStart(transfer);
-    serve(ORIGIN + wanted.path, (reply) => {
+    request(ORIGIN + wanted.path, 'fetch', (reply) => {
       if (reply.status === 403) warn(`cannot load ${nameOfUrl(reply.url)}: ${problemOf(reply)}`);
       transfer.reply(reply);
     });

@@ -1,13 +1,13 @@
 // A page's `performance` and `PerformanceObserver`, on the timeline that the Node host has too.
 import { PerformanceObserver as BaseObserver } from '../../internal/perf/observer.ts';
 import { performance as base } from '../../internal/perf/performance.ts';
-import { resourceBuffer } from '../../internal/perf/resource-timing.ts';
+import { type FetchReport, resourceBuffer } from '../../internal/perf/resource-timing.ts';
 import { defineInterface } from '../../internal/web-interface.ts';
 import { PERMIT, requireFunction, requirePermit } from '../checks.ts';
 import { EventTarget } from '../dom/events.ts';
 import { queueImmediates } from '../loop/builtins.ts';
 import { callBack } from '../loop/calls.ts';
-import type { WholeReply } from '../net/origin.ts';
+import { isServed, type WholeReply } from '../net/origin.ts';
 import { pageTime } from '../time.ts';
 
 const SUPPORTED = Object.freeze([
@@ -17,7 +17,7 @@ const SUPPORTED = Object.freeze([
   'measure',
   'resource',
 ]);
-const BORROWED = `now timeOrigin clearMarks clearMeasures clearResourceTimings getEntries
+const BORROWED = `now mark measure clearMarks clearMeasures clearResourceTimings getEntries
   getEntriesByName getEntriesByType setResourceTimingBufferSize`.split(/\s+/);
 
 /** The timeline notifies observers from an immediate, which must take its place as a task now. */
@@ -26,27 +26,34 @@ function notifying<Result>(result: Result): Result {
   return result;
 }
 
+function baseOf(receiver: unknown): typeof base {
+  if (receiver !== performance) throw new TypeError('Illegal invocation');
+  return base;
+}
+
 export class Performance extends EventTarget {
   constructor(permit: unknown = undefined) {
     requirePermit(permit);
     super();
   }
 
-  mark(_name: unknown): object {
-    return notifying(Reflect.apply(base.mark, base, arguments));
-  }
-
-  measure(_name: unknown): object {
-    return notifying(Reflect.apply(base.measure, base, arguments));
+  get timeOrigin(): number {
+    return baseOf(this).timeOrigin;
   }
 
   toJSON(): object {
-    return { timeOrigin: base.timeOrigin };
+    return { timeOrigin: baseOf(this).timeOrigin };
   }
 }
 for (const name of BORROWED) {
-  const member = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(base), name)!;
-  Object.defineProperty(Performance.prototype, name, member);
+  const method: Callback = Reflect.get(base, name);
+  const borrowed = {
+    [name](...args: unknown[]) {
+      return notifying(method.apply(baseOf(this), args));
+    },
+  };
+  Object.defineProperty(borrowed[name], 'length', { value: method.length });
+  Object.assign(Performance.prototype, borrowed);
 }
 
 export class PerformanceObserver extends BaseObserver {
@@ -79,9 +86,9 @@ export class PerformanceObserver extends BaseObserver {
 }
 defineInterface(Performance);
 defineInterface(PerformanceObserver);
-// `fetch` reports through the global object's `performance`.
+// `fetch` reports through the global `performance`. The origin's replies are noted as they arrive.
 Object.defineProperty(Performance.prototype, 'markResourceTiming', {
-  value: base.markResourceTiming,
+  value: (...report: FetchReport) => isServed(report[1]) || base.markResourceTiming(...report),
 });
 
 export function noteResource({ url, status, body }: WholeReply, initiator: string, began: number) {
