@@ -8,7 +8,7 @@ import { document, jsdom } from './dom/jsdom.ts';
 import { uncaught } from './errors.ts';
 import { readGivenFile } from './given-file.ts';
 import { readActions } from './input/actions.ts';
-import { play } from './input/play.ts';
+import { play, userWillAct } from './input/play.ts';
 import { webLoop } from './loop/native.ts';
 import { ORIGIN } from './net/origin.ts';
 import { openScope } from './scope.ts';
@@ -62,6 +62,7 @@ let lastCensus: number | undefined;
 export function finish(): void {
   const census = takeCensus();
   if (census === undefined) return webLoop.sleep();
-  if (census === lastCensus) exit(uncaught.count > 0 ? EXIT_FAILED : 0);
-  lastCensus = census;
+  if (census !== lastCensus) lastCensus = census;
+  else if (userWillAct()) webLoop.sleep();
+  else exit(uncaught.count > 0 ? EXIT_FAILED : 0);
 }

@@ -17,17 +17,29 @@ import { click, hover } from './mouse.ts';
 /** Yields the label of the next input task, and how long after this one it arrives. */
 export type Gesture = Generator<[label: string, delay: number], void>;
 
-/** An element that the page is still loading or rendering gets this long to appear. */
-const PATIENCE = 1000;
+/** An element gets this long to appear, unless the page runs out of work first. */
+const PATIENCE = 5000;
 const LOOK_EVERY = 20;
 
-function* waitFor({ selector, place }: Action): Generator<[string, number], ElementImpl> {
+/** The action that waits for its element. Looking for that does not keep the page open. */
+let waiting: Action | undefined;
+
+const giveUp = ({ place, selector }: Action) =>
+  quit(`${place}: nothing matches ${selector}`, EXIT_FAILED);
+
+function* waitFor(action: Action): Generator<[string, number], ElementImpl> {
   for (let waited = 0; waited <= PATIENCE; waited += LOOK_EVERY) {
-    const element = document.querySelector(selector!);
+    const element = document.querySelector(action.selector!);
+    waiting = element ? undefined : action;
     if (element) return element;
     yield ['wait for element', LOOK_EVERY];
   }
-  return quit(`${place}: nothing matches ${selector}`, EXIT_FAILED);
+  return giveUp(action);
+}
+
+/** Call when the page has run out of work. True if the user is about to give it more. */
+export function userWillAct(): boolean {
+  return waiting !== undefined && (!!document.querySelector(waiting.selector!) || giveUp(waiting));
 }
 
 function wheelTo(top: number): void {
@@ -60,7 +72,8 @@ export function play(actions: Action[]): void {
   const user = performAll(actions);
   const advance = () => {
     const { done, value } = user.next();
-    if (!done) inSlot(webLoop.queueInput(...value), advance);
+    if (done) return;
+    webLoop.setReferenced(inSlot(webLoop.queueInput(...value), advance).slot, !waiting);
   };
   advance();
 }
