@@ -4,7 +4,7 @@ import { defineInterface } from '../internal/web-interface.ts';
 import { PERMIT, requireFunction, requirePermit } from './checks.ts';
 import { toSignal } from './dom/events.ts';
 import type { SignalImpl } from './dom/types.ts';
-import { callBack } from './loop/calls.ts';
+import { callBack, pageWatcher } from './loop/calls.ts';
 import { PRIORITIES, type Priority, Source, webLoop } from './loop/native.ts';
 import { cancelTask, NO_SLOT, register, type Task } from './loop/tasks.ts';
 import { type PrioritySource, prioritySourceOf, toPriority } from './task-signal.ts';
@@ -43,6 +43,7 @@ class PostedTask implements Task {
     const { signal } = this.#scheduling;
     if (signal?.aborted) return Promise.reject(signal.reason);
     const label = this.#callback ? 'scheduler.postTask' : 'scheduler.yield';
+    if (this.#callback) pageWatcher.timing?.(this.#callback, delay > 0 ? delay : -1);
     this.slot = webLoop.queueTask(Source.scheduler, label, this.#rank(), delay);
     register(this);
     if (signal) this.#follow(signal);

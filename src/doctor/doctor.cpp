@@ -17,8 +17,6 @@ namespace bucle::doctor {
 namespace {
 
 constexpr Duration kBetweenChecks = loop::milliseconds{4};
-// How long a stopped program may take to unwind. `--for` ends the process after two seconds.
-constexpr Duration kPatience = std::chrono::seconds{1};
 constexpr std::size_t kMostSummaries = 16;
 
 class Doctor final : public engine::Tool {
@@ -57,6 +55,16 @@ class Doctor final : public engine::Tool {
     return print_report();
   }
 
+  // Reports on a program that cannot be stopped, unless its threads are already ending.
+  void give_up() {
+    const std::scoped_lock lock{mutex_};
+    if (discharging_ > 0 || patients_.empty()) return;
+    for (const Entry& patient : patients_) take(patient->give_up());
+    const int exit_code = print_report();
+    io::restore_descriptors();
+    std::_Exit(exit_code);
+  }
+
  private:
   using Entry = std::unique_ptr<Patient>;
 
@@ -72,7 +80,7 @@ class Doctor final : public engine::Tool {
 
   // The sampler's thread.
   void make_rounds() {
-    for (Duration deadline = loop::kNever;; std::this_thread::sleep_for(kBetweenChecks)) {
+    for (;; std::this_thread::sleep_for(kBetweenChecks)) {
       const std::scoped_lock lock{mutex_};
       for (const Entry& patient : patients_) patient->check();
       pool_.check([this](const void* port, loop::Cause cause, Duration waited, bool is_new) {
@@ -80,18 +88,7 @@ class Doctor final : public engine::Tool {
           if (patient->submitted_through(port)) patient->note_queued_job(cause, waited, is_new);
         }
       });
-      if (end() == Report::End::kExited || discharging_ > 0 || patients_.empty()) continue;
-      deadline = std::min(deadline, real_now() + kPatience);
-      if (real_now() > deadline) give_up();
     }
-  }
-
-  // The engine cannot stop a thread that is in a system call or other native code.
-  [[noreturn]] void give_up() {
-    for (const Entry& patient : patients_) take(patient->give_up());
-    const int exit_code = print_report();
-    io::restore_descriptors();
-    std::_Exit(exit_code);
   }
 
   void take(Patient::Outcome outcome) {
@@ -161,7 +158,7 @@ class Doctor final : public engine::Tool {
 int examine(const engine::Launch& launch, const trace::Runner& run) {
   // Never freed: the sampler's thread runs until the process ends.
   static auto* const doctor = new Doctor{launch.option("--json").has_value()};
-  static auto* const interruption = new trace::Interruption;
+  static auto* const interruption = new trace::Interruption{[](int) { doctor->give_up(); }};
   return doctor->finish(run({doctor, interruption}));
 }
 

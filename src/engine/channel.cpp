@@ -27,7 +27,7 @@ struct ChannelEnd::Queue {
     if (is_local && !message.is_farewell()) {
       message.cause = sender->announce(loop::StepKind::kMessage, "postMessage");
     } else if (Tap::current != nullptr && !message.is_farewell()) {
-      message.tapped = Tap::current->sent();
+      message.tapped = Tap::current->sent("postMessage");
     }
     std::unique_lock lock{mutex};
     if (closed) return false;

@@ -8,6 +8,7 @@
 
 #include "engine/binding.h"
 #include "engine/message_port.h"
+#include "engine/tap.h"
 
 namespace bucle::engine {
 namespace {
@@ -146,6 +147,7 @@ struct Life {
   io::Seat seat;
   std::shared_ptr<Thread::Shared> shared;
   bool out_of_memory = false;
+  loop::Cause cause = Tap::current != nullptr ? Tap::current->sent("new thread") : loop::kNoCause;
 
   Life(Realm& parent, ThreadPlan given, std::shared_ptr<Thread::Shared> with_parent)
       : plan{std::move(given)},
@@ -159,6 +161,7 @@ struct Life {
   }
 
   void live() {
+    Tap::started_by = cause;
     const std::unique_ptr<loop::Loop> loop = plan.make_loop(seat.seams());
     const auto stack_top = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
     Realm realm{plan.image, session, *loop, *seat.port, plan.constraints};

@@ -2,7 +2,7 @@
 
 #include <poll.h>
 #include <pthread.h>
-#include <semaphore.h>
+#include <sys/eventfd.h>
 
 #include <csignal>
 #include <mutex>
@@ -16,7 +16,7 @@ namespace {
 
 constexpr int kExitSignalBase = 128;
 
-sem_t arrived;
+constinit int arrived = -1;
 constinit std::atomic<int> caught = 0;
 constinit std::atomic<bool> heard = false;
 constinit std::mutex mutex;
@@ -28,22 +28,38 @@ void on_signal(int signal) {
   constexpr int kLongestWaitMs = 200;
   const int saved_errno = errno;
   caught = signal;
-  sem_post(&arrived);
+  eventfd_write(arrived, 1);
   for (int waited = 0; !heard && waited < kLongestWaitMs; ++waited) poll(nullptr, 0, 1);
   errno = saved_errno;
 }
 
-void await_signal() {
-  sigset_t all;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, nullptr);
-  while (sem_wait(&arrived) != 0) continue;
-  const std::scoped_lock lock{mutex};
-  if (running != nullptr) running->stop(kExitSignalBase + caught);
-  heard = true;
+bool is_at_limit(engine::Realm& realm) {
+  return realm.stopping() && realm.stop_code() == engine::kExitAtLimit &&
+         realm.session().launch.limit != loop::kNever;
 }
 
 }  // namespace
+
+void Interruption::watch() const {
+  constexpr int kRoundMs = 100;
+  constexpr int kRoundsOfPatience = 10;
+  sigset_t all;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, nullptr);
+  for (int rounds_since_stop = 0;;) {
+    pollfd readable{arrived, POLLIN, 0};
+    poll(&readable, heard ? 0 : 1, kRoundMs);
+    const std::scoped_lock lock{mutex};
+    if (running == nullptr) return;
+    if (caught != 0 && !heard) {
+      running->stop(kExitSignalBase + caught);
+      heard = true;
+    }
+    if ((heard || is_at_limit(*running)) && ++rounds_since_stop > kRoundsOfPatience) {
+      give_up_(running->stop_code());
+    }
+  }
+}
 
 int Interruption::signal() { return caught; }
 
@@ -54,8 +70,8 @@ void Interruption::pass_on() {
 void Interruption::attach(engine::Realm& realm, std::string_view name) {
   if (name != "main") return;
   running = &realm;
-  sem_init(&arrived, 0, 0);
-  std::thread{await_signal}.detach();
+  arrived = eventfd(0, EFD_CLOEXEC);
+  std::thread{[this] { watch(); }}.detach();
   io::catch_first_ending(on_signal);
 }
 

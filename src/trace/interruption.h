@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "engine/session.h"
 
 namespace bucle::trace {
@@ -8,6 +10,11 @@ namespace bucle::trace {
 // can still report. A second one ends the process. There is one in a process.
 class Interruption final : public engine::Tool {
  public:
+  // The engine cannot stop a program that is blocked in native code. If a signal or `--for` finds
+  // it so, another thread calls `give_up` with the exit code, until that ends the process.
+  explicit Interruption(std::function<void(int exit_code)> give_up)
+      : give_up_{std::move(give_up)} {}
+
   // The signal that stopped the program, or zero.
   static int signal();
   // Ends the process by that signal, if there was one, as its parent expects.
@@ -16,6 +23,9 @@ class Interruption final : public engine::Tool {
  private:
   void attach(engine::Realm& realm, std::string_view name) override;
   void detach(engine::Realm& realm) override;
+  void watch() const;
+
+  std::function<void(int exit_code)> give_up_;
 };
 
 }  // namespace bucle::trace

@@ -40,7 +40,10 @@ Log::Pending* Log::task(TaskId cause) {
 void Log::add_output(Output output) {
   constexpr std::size_t kLongest = 64 << 10;
   const std::size_t weight = sizeof output + std::min(output.text.size(), kLongest);
-  if (output.text.size() > kLongest) output.text = output.text.substr(0, kLongest) + "…\n";
+  if (output.text.size() > kLongest) {
+    output.text = output.text.substr(0, kLongest) + "…\n";
+    clipped_output_ = true;
+  }
   output_.add(std::move(output), weight);
 }
 

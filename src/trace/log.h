@@ -14,6 +14,7 @@ namespace bucle::trace {
 struct Function {
   StringId name = 0;
   PlaceId place = kNone;
+  bool in_package = false;
   explicit operator bool() const { return place != kNone; }
 };
 
@@ -26,6 +27,7 @@ class Log {
   struct Pending : Task {
     PlaceId place = kNone;  // Of the function that it is to run.
     bool exact = false;     // Whether that function is known, or only the line that handed it over.
+    bool in_package = false;
     bool repeats = false;
     loop::Time since{};
   };
@@ -80,6 +82,7 @@ class Log {
   StepId row_of(StepId id) const;
   StepId row_from(StepId id) const;
   void export_tasks(Run& run);
+  static void settle_tasks(Run& run);
   void export_gaps(Run& run) const;
   void export_places(Run& run);
   template <typename Row>
@@ -93,6 +96,7 @@ class Log {
   Window<Call> calls_{kCalls};
   boost::unordered_flat_map<loop::Cause, Pending> tasks_;
   loop::Cause last_cause_ = loop::kNoCause;
+  bool clipped_output_ = false;
   std::size_t sweep_at_ = 4 * kSteps;
 };
 

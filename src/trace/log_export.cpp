@@ -1,5 +1,6 @@
 // From the log's numbering, which has holes, to the rows of a `Run`.
 #include <algorithm>
+#include <ranges>
 
 #include "trace/log.h"
 
@@ -22,11 +23,14 @@ Run Log::take_run() {
   run.strings.resize(strings_.size());
   for (const auto& [text, id] : strings_) run.strings[id] = text;
   steps_.for_each([&](const Step& step) { run.steps.push_back(step); });
+  if (!run.steps.empty()) run.end.time = std::max(run.end.time, run.steps.back().start);
   run.output = export_rows(output_, "output", run);
+  if (clipped_output_ && run.truncated.empty()) run.truncated.emplace_back("output");
   run.calls = export_rows(calls_, "calls", run);
   run.changes = export_rows(changes_, "changes", run);
   for (Change& change : run.changes) change.frame = row_of(change.frame);
   export_tasks(run);
+  settle_tasks(run);
   export_gaps(run);
   export_places(run);
   return run;
@@ -72,6 +76,19 @@ void Log::export_tasks(Run& run) {
   for (Step& step : run.steps) {
     const auto found = std::ranges::lower_bound(kept, step.task);
     step.task = found != kept.end() && *found == step.task ? found - kept.begin() : kNone;
+  }
+}
+
+// Adds to each task what only the later steps could tell.
+void Log::settle_tasks(Run& run) {
+  std::vector<StepId> next_queued(run.threads.size(), kNotYet);
+  for (const Step& step : run.steps | std::views::reverse) {
+    if (step.task == kNone) continue;
+    Task& task = run.tasks[step.task];
+    task.builtin &= step.builtin;
+    if (task.kind != loop::StepKind::kMicrotask) continue;
+    // No hook hears when an adoption is queued, but microtasks run in the order of their queueing.
+    next_queued[step.thread] = task.queued = std::min(task.queued, next_queued[step.thread]);
   }
 }
 

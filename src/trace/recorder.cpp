@@ -7,6 +7,12 @@ namespace bucle::trace {
 using loop::Cause;
 using loop::StepKind;
 
+namespace {
+
+bool is_job(StepKind kind) { return kind == StepKind::kTick || kind == StepKind::kMicrotask; }
+
+}  // namespace
+
 Recorder::Recorder(engine::Realm& realm, Log& log, std::string_view name, bool mutes)
     : loop_{realm.loop()},
       log_{log},
@@ -16,7 +22,7 @@ Recorder::Recorder(engine::Realm& realm, Log& log, std::string_view name, bool m
   const std::scoped_lock lock{log_.mutex};
   thread_ = log_.add_thread({std::string{name}, is_page_});
   await_ = log_.intern("await");
-  no_handler_ = log_.intern("(no handler)");
+  top_level_ = log_.intern("(top level)");
 }
 
 void Recorder::finish() {
@@ -32,6 +38,7 @@ void Recorder::began(StepKind kind, Cause cause) {
   task_kind_ = kind;
   task_cause_ = cause;
   begin_step(kind, cause);
+  if (kind == StepKind::kScript) received(engine::Tap::started_by);
 }
 
 void Recorder::ended() {
@@ -56,22 +63,44 @@ void Recorder::open(StepKind kind, Cause cause) {
   step_ = {.thread = thread_, .phase = phase_, .kind = kind, .start = now};
   latest_ = log_.add_step(step_);
   open_ = true;
-  named_ = entered_page_ = false;
+  naming_ = Naming::kNone;
+  entered_page_ = false;
   inherited_ = kNone;
   printed_ = 0;
   step_.builtin = kind != StepKind::kScript;
   take_up(cause);
+  // A step that blocks for ever is never closed.
+  *log_.step(latest_) = step_;
+  if (is_job(kind)) return;
+  task_step_ = latest_;
+  task_line_ = inherited_;
+  if (!accepted_.empty()) claim_connection();
+}
+
+// The port accepts a connection between two steps, and the listener's next step hands it over.
+void Recorder::claim_connection() {
+  const Log::Pending* listener = log_.task(step_.task);
+  if (listener == nullptr || listener->api != log_.intern("net.listen")) return;
+  for (; !accepted_.empty(); accepted_.pop_front()) {
+    Log::Pending* socket = log_.task(accepted_.front());
+    if (socket == nullptr || socket->by != kNone || socket->left != kNotYet) continue;
+    socket->by = socket->queued = latest_;
+    socket->from = inherited_;
+    return accepted_.pop_front();
+  }
 }
 
 void Recorder::take_up(Cause cause) {
   Log::Pending* task = log_.task(cause);
   if (task == nullptr) return;
+  // Input comes from the user, whichever step the host was in when it planned it.
+  if (phase_ == loop::Phase::kInput && !is_job(task->kind)) task->by = task->from = kNone;
   step_.task = cause;
-  step_.builtin = task->builtin;
+  step_.builtin &= task->builtin;
   step_.name = task->name;
   step_.place = task->place;
   step_.waited = std::max(step_.start - task->since, loop::Duration::zero());
-  named_ = task->exact;
+  if (task->exact) naming_ = task->in_package ? Naming::kPackages : Naming::kExact;
   inherited_ = task->from;
   if (!task->repeats) task->left = latest_;
 }
@@ -82,21 +111,39 @@ void Recorder::close(loop::Time now) {
   if (Step* kept = log_.step(latest_)) *kept = step_;
   if (Log::Pending* task = log_.task(step_.task)) {
     task->since = now;
-    if (task->name == 0) task->name = step_.name;
+    // An open handle may bring another function each time.
+    if (task->name == 0 && step_.kind != StepKind::kIo && step_.kind != StepKind::kMessage)
+      task->name = step_.name;
   }
+  // Without its task, a tick or a microtask would seem to follow the task before that.
+  if (step_.builtin || !is_job(step_.kind) || task_step_ == kNone) return;
+  if (Step* leader = log_.step(task_step_)) leader->builtin = false;
 }
 
 void Recorder::name_step(Function function) {
-  if (!function || std::exchange(named_, true)) return;
+  const Naming naming = function.in_package ? Naming::kPackages : Naming::kUsers;
+  if (!function || naming <= naming_) return;
+  naming_ = naming;
   step_.name = function.name;
   step_.place = function.place;
   step_.builtin = false;
 }
 
 // The user's code can also run outside the loop's steps, as a listener of `exit` does.
+void Recorder::ensure_open() {
+  if (!open_) open(StepKind::kEvent, loop::kNoCause);
+}
+
 void Recorder::witness(const Site& site) {
   if (site.line == kNone) return;
-  if (!open_) open(StepKind::kEvent, loop::kNoCause);
+  ensure_open();
+  if (site.outermost.name == top_level_ && !site.outermost.in_package &&
+      naming_ != Naming::kExact) {
+    // Of the modules that one step evaluates, the last is the one that imports the others.
+    naming_ = Naming::kNone;
+    Log::Pending* task = step_.kind == StepKind::kMicrotask ? log_.task(step_.task) : nullptr;
+    if (task != nullptr && task->builtin) task->api = log_.intern("import");
+  }
   name_step(site.outermost);
 }
 
@@ -127,19 +174,18 @@ void Recorder::expect(Local<v8::Function> callback, double delay) {
 Log::Pending Recorder::new_task(StepKind kind, StringId api, const Site& site) {
   witness(site);
   Log::Pending task{{.thread = thread_, .kind = kind, .api = api, .from = site.line}};
-  if (open_ || in_task_) {
-    task.by = latest_;
-    if (task.from == kNone) task.from = inherited_;
-  }
+  // Between microtasks, it is the host that goes on with its task.
+  if (open_ || in_task_) task.by = open_ ? latest_ : task_step_;
+  if (task.by != kNone && task.from == kNone) task.from = open_ ? inherited_ : task_line_;
   task.queued = latest_;
   task.since = loop_.clock().now();
   // The built-ins queue many jobs of their own during the user's calls, but few tasks.
-  const bool is_job = kind == StepKind::kTick || kind == StepKind::kMicrotask;
-  task.builtin = is_job || site.line == kNone;
+  task.builtin = is_job(kind) || site.line == kNone;
   if (const auto expected = std::exchange(expected_, std::nullopt)) {
     task.name = expected->function.name;
     task.place = expected->function.place;
     task.exact = static_cast<bool>(expected->function);
+    task.in_package = expected->function.in_package;
     task.builtin &= !task.exact;
     task.delay = expected->delay;
   }
@@ -159,7 +205,13 @@ Cause Recorder::scheduled(StepKind kind, std::string_view label) {
   }
   Log::Pending task = new_task(kind, api, site);
   task.repeats = is_interval && is_page_;
-  return add(task);
+  // Its messages are tasks of their own.
+  task.builtin |= label == "MessagePort";
+  // `listen` may look its host up first, and so come a step later than the user's call.
+  task.builtin &= label != "net.listen" || task.from == kNone;
+  const Cause cause = add(task);
+  if (label == "net.accept") accepted_.push_back(cause);
+  return cause;
 }
 
 void Recorder::cancelled(Cause cause) {
@@ -167,82 +219,23 @@ void Recorder::cancelled(Cause cause) {
   if (Log::Pending* task = log_.task(cause)) task->left = std::max(latest_, task->queued);
 }
 
-Cause Recorder::add_reaction(bool settled) {
-  const Site site = sites_.here();
-  const std::scoped_lock lock{log_.mutex};
-  const bool is_queued = expected_.has_value();
-  const StringId api = is_queued ? log_.intern("queueMicrotask") : site.reaction;
-  Log::Pending task = new_task(StepKind::kMicrotask, api, site);
-  if (!settled && !is_queued) task.queued = kNotYet;
-  if (site.direct) {
-    // The line stands in for a handler that is a built-in, or is not yet known.
-    task.builtin = false;
-    task.place = site.line;
-    task.exact = site.reaction == await_;
-    if (task.exact) task.name = site.inside;
-  }
-  return add(task);
-}
-
-void Recorder::forget(Cause cause) {
-  const std::scoped_lock lock{log_.mutex};
-  log_.forget_task(cause);
-}
-
-void Recorder::begin_reaction(Cause cause, StepId settled_in) {
-  const std::scoped_lock lock{log_.mutex};
-  const Step* settler = settled_in == latest_ ? &step_ : log_.step(settled_in);
-  if (Log::Pending* task = log_.task(cause)) {
-    task->queued = std::max(task->by, settled_in);
-    if (settler != nullptr) task->since = std::max(task->since, settler->start + settler->ran);
-  }
-  open(StepKind::kMicrotask, cause);
-}
-
-void Recorder::name_reaction(std::optional<Local<v8::Function>> handler) {
-  const Function function =
-      handler ? sites_.describe(*handler) : Function{no_handler_, step_.place};
-  name_step(function);
-}
-
-PlaceId Recorder::resolving_line(bool by_return) {
-  if (by_return) return step_.builtin ? kNone : step_.place;
-  const Site site = sites_.here();
-  return site.direct ? site.line : kNone;
-}
-
-void Recorder::begin_adoption(StepId resolved_in, PlaceId line) {
-  Cause cause = loop::kNoCause;
-  {
-    const std::scoped_lock lock{log_.mutex};
-    cause = add({{.thread = thread_,
-                  .kind = StepKind::kMicrotask,
-                  .builtin = line == kNone,
-                  .api = log_.intern("resolve"),
-                  .name = line == kNone ? 0 : log_.intern("(follows a promise)"),
-                  .from = line,
-                  .by = resolved_in},
-                 line});
-  }
-  begin_reaction(cause, resolved_in);
-}
-
 bool Recorder::wrote(int fd, std::string_view bytes) {
   if ((fd != STDOUT_FILENO && fd != STDERR_FILENO) || bytes.empty()) return false;
   const Site site = sites_.here();
   const std::scoped_lock lock{log_.mutex};
-  if (!open_) open(StepKind::kEvent, loop::kNoCause);
+  ensure_open();
   witness(site);
   step_.builtin = false;
   ++printed_;
-  log_.add_output({latest_, fd, std::string{bytes}, site.line != kNone ? site.line : inherited_});
+  log_.add_output({latest_, fd, std::string{bytes}, site.line != kNone ? site.line : inherited_,
+                   fd == STDERR_FILENO ? std::exchange(uncaught_, std::nullopt) : std::nullopt});
   return mutes_ && fd == STDOUT_FILENO;
 }
 
-Cause Recorder::sent() {
+Cause Recorder::sent(std::string_view api) {
   const Site site = sites_.here();
   const std::scoped_lock lock{log_.mutex};
-  Log::Pending task = new_task(StepKind::kMessage, log_.intern("postMessage"), site);
+  Log::Pending task = new_task(StepKind::kMessage, log_.intern(api), site);
   task.thread = Log::kUnknownThread;
   return add(task);
 }
@@ -254,11 +247,28 @@ void Recorder::received(Cause cause) {
   task->thread = thread_;
   task_cause_ = cause;
   take_up(cause);
+  task_line_ = inherited_;
+}
+
+void Recorder::note_callback(Local<v8::Function> callback) {
+  if (open_ && (naming_ >= Naming::kUsers || step_.kind == StepKind::kScript)) return;
+  const Function function = sites_.describe(callback);
+  if (!function) return;
+  const std::scoped_lock lock{log_.mutex};
+  ensure_open();
+  name_step(function);
+}
+
+void Recorder::note_error(std::string message, PlaceId place) {
+  const std::scoped_lock lock{log_.mutex};
+  uncaught_ = message;
+  End& end = log_.end;
+  if (end.reason != "error") end = {"error", 0, end.time, std::move(message), place};
 }
 
 void Recorder::note_call(bool push, Function function) {
   const std::scoped_lock lock{log_.mutex};
-  if (!open_) open(StepKind::kEvent, loop::kNoCause);
+  ensure_open();
   if (step_.kind != StepKind::kScript) name_step(function);
   log_.add_call({latest_, push, function.name, function.place, printed_});
 }

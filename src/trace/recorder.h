@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "engine/tap.h"
 #include "trace/sites.h"
 
@@ -21,11 +23,12 @@ class Recorder final : public loop::Observer, public engine::Tap {
   void entered(loop::Phase phase) override { phase_ = phase; }
 
   bool wrote(int fd, std::string_view bytes) override;
-  loop::Cause sent() override;
+  loop::Cause sent(std::string_view api) override;
   void received(loop::Cause cause) override;
 
   // The next task to be scheduled will run `callback`.
   void expect(Local<v8::Function> callback, double delay);
+  // These are in recorder_promises.cpp.
   // `then` or `await`, on a promise that has `settled` or not.
   loop::Cause add_reaction(bool settled);
   void forget(loop::Cause cause);
@@ -33,17 +36,24 @@ class Recorder final : public loop::Observer, public engine::Tap {
   void begin_reaction(loop::Cause cause, StepId settled_in);
   // The function that it calls. With none, it only passes the outcome on.
   void name_reaction(std::optional<Local<v8::Function>> handler);
-  // The user's line that is resolving a promise, either itself or by returning from the running
-  // reaction. None for a built-in's.
-  PlaceId resolving_line(bool by_return);
-  // A promise that was resolved with a thenable, in that step and line, begins to follow it.
-  void begin_adoption(StepId resolved_in, PlaceId line);
+  // The line that is making a promise, unless it is a built-in's.
+  PlaceId promising_line();
+  // Where the running step's function is, unless it is a built-in.
+  PlaceId running_line() const { return step_.builtin ? kNone : step_.place; }
+  // A promise that was resolved with a thenable begins to follow it. The step and the line are
+  // those that resolved it if `is_exact`, and else those that made it.
+  void begin_adoption(loop::Cause cause, StepId by, PlaceId line, bool is_exact);
+
   void begin_step(loop::StepKind kind, loop::Cause cause);
   void end_step();
   StepId latest_step() const { return latest_; }
 
   // A page's host calls `callback`, or with none runs a script, on an empty stack.
   void enter_page(std::optional<Local<v8::Function>> callback);
+  // A built-in is about to call `callback`.
+  void note_callback(Local<v8::Function> callback);
+  // The next write to standard error is the host's report of this uncaught error.
+  void note_error(std::string message, PlaceId place);
   void note_call(bool push, Function function);
   void note_change(Change change);
   // The running step, if the user's code is on the stack.
@@ -59,11 +69,16 @@ class Recorder final : public loop::Observer, public engine::Tap {
     double delay;
   };
 
+  // How well the running step's function is known. A better name replaces a worse one.
+  enum class Naming : std::uint8_t { kNone, kPackages, kUsers, kExact };
+
   // All of these need the log's mutex.
   void open(loop::StepKind kind, loop::Cause cause);
   void close(loop::Time now);
+  void claim_connection();
   void take_up(loop::Cause cause);
   void name_step(Function function);
+  void ensure_open();
   void witness(const Site& site);
   Log::Pending new_task(loop::StepKind kind, StringId api, const Site& site);
   loop::Cause add(const Log::Pending& task) {
@@ -77,19 +92,23 @@ class Recorder final : public loop::Observer, public engine::Tap {
   bool mutes_;
   ThreadId thread_;
   StringId await_;
-  StringId no_handler_;
+  StringId top_level_;
   loop::Phase phase_ = loop::Phase::kMain;
   std::optional<Expected> expected_;
+  std::optional<std::string> uncaught_;
+  std::deque<loop::Cause> accepted_;
 
   // The loop's own step, which goes on through the ticks and microtasks after it.
   bool in_task_ = false;
   loop::StepKind task_kind_{};
   loop::Cause task_cause_ = loop::kNoCause;
+  StepId task_step_ = kNone;
+  PlaceId task_line_ = kNone;
 
   Step step_;
   StepId latest_ = kNone;
   bool open_ = false;
-  bool named_ = false;
+  Naming naming_ = Naming::kNone;
   bool entered_page_ = false;
   PlaceId inherited_ = kNone;  // The line for work that a built-in asks for in this step.
   std::uint32_t printed_ = 0;

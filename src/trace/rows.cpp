@@ -1,15 +1,19 @@
 #include "trace/rows.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <map>
 #include <span>
 
 #include "engine/wording.h"
+#include "trace/queues.h"
 
 namespace bucle::trace {
 namespace {
 
+using engine::count_of;
+using engine::printable;
 using loop::StepKind;
 
 std::string in_words(loop::Duration duration) {
@@ -25,21 +29,34 @@ std::string in_words(loop::Duration duration) {
   return text;
 }
 
-std::string counted(std::int64_t count, std::string_view noun) {
-  return std::to_string(count) + ' ' + std::string{noun} + (count == 1 || noun == "io" ? "" : "s");
-}
-
 std::string joined(const std::string& left, const std::string& right) {
   return left + (left.empty() || right.empty() ? "" : " ") + right;
 }
 
+std::string in_quotes(const std::optional<std::string>& value) {
+  if (!value) return "none";
+  std::string text = "\"";
+  for (const char letter : *value) letter == '\n' ? text += "\\n" : text += letter;
+  return text + '"';
+}
+
 std::string in_words(const Change& change) {
-  const auto quoted = [](const auto& value) { return value ? '"' + *value + '"' : "none"; };
-  const std::string verdict = change.undone ? "never shown: " : "painted: ";
-  if (change.type == "added") return verdict + change.name + " added to " + change.target;
-  if (change.type == "removed") return verdict + change.name + " removed from " + change.target;
-  return verdict + joined(change.target, change.type == "text" ? "text" : change.name) + ' ' +
-         quoted(change.before) + " → " + quoted(change.after);
+  if (change.type == "added") return change.name + " added to " + change.target;
+  if (change.type == "removed") return change.name + " removed from " + change.target;
+  const std::string part = change.type == "style" ? "style." + change.name : change.name;
+  return joined(change.target, change.type == "text" ? "text" : part) + ' ' +
+         in_quotes(change.before) + " → " + in_quotes(change.after);
+}
+
+// The last part of its path, after its package's name if it has one.
+std::string short_name(const Source& source) {
+  constexpr std::string_view kPackages = "node_modules/";
+  const std::string& path = source.name;
+  std::string file = path.substr(path.rfind('/') + 1);
+  const std::size_t packages = path.rfind(kPackages);
+  if (packages == std::string::npos) return file;
+  const std::size_t begin = packages + kPackages.size();
+  return path.substr(begin, path.find('/', begin) + 1 - begin) + file;
 }
 
 template <typename Row>
@@ -50,14 +67,24 @@ std::span<const Row> rows_in(const std::vector<Row>& rows, StepId step) {
 
 class Describer {
  public:
-  explicit Describer(const Run& run) : run_{run}, numbers_(run.steps.size()) {
-    for (const Task& task : run.tasks) {
-      if (task.builtin || task.left <= task.queued) continue;
-      moves_.push_back({task.queued, task.thread, task.kind, 1});
-      moves_.push_back({task.left, task.thread, task.kind, -1});
+  Describer(const Run& run, bool is_terse)
+      : run_{run}, numbers_(run.steps.size()), settles_(run.steps.size() + 1), queues_{run} {
+    std::vector<std::size_t> uses(run.sources.size());
+    for (StepId id = 0; id < std::ssize(run.steps); ++id) {
+      const Step& step = run.steps[id];
+      const StepId by = step.task != kNone ? run.tasks[step.task].by : kNone;
+      // A folded step takes the number of its cause.
+      numbers_[id] = !step.builtin ? ++shown_ : by != kNone ? numbers_[by] : 0;
+      if (step.place != kNone) ++uses[run.places[step.place].source];
     }
-    std::ranges::sort(moves_, std::greater{}, &Move::step);
+    for (const Task& task : run.tasks) {
+      if (task.kind == StepKind::kMicrotask && task.queued > task.by) settles_[task.queued] = true;
+    }
     for (const Change& change : run.changes) painted_.emplace(change.frame, &change);
+    for (const Source& source : run.sources) files_.push_back(short_name(source));
+    if (is_terse && !uses.empty()) {
+      unnamed_file_.swap(files_[std::ranges::max_element(uses) - uses.begin()]);
+    }
   }
 
   std::vector<Row> describe() {
@@ -68,29 +95,22 @@ class Describer {
       dropped += each.steps;
       gap = std::min(gap, each.before);
     }
-    StepId shown = 0;
     for (StepId id = 0; id < std::ssize(run_.steps); ++id) {
-      if (id == gap) rows.push_back({.note = "… " + counted(dropped, "step") + " dropped …"});
-      if (run_.steps[id].builtin) continue;
-      numbers_[id] = ++shown;
-      rows.push_back(row_for(id));
+      if (id == gap) rows.push_back({.note = "… " + count_of(dropped, "step") + " dropped …"});
+      if (!run_.steps[id].builtin) rows.push_back(row_for(id));
     }
-    rows.push_back({.note = ending(shown)});
+    rows.push_back({.note = printable(ending())});
     for (const std::string_view table : run_.truncated) {
       rows.push_back({.note = "The trace is too large for all of its " + std::string{table} + '.'});
+    }
+    if (!unnamed_file_.empty()) {
+      rows.push_back(
+          {.note = "Lines with no file are in " + printable(unnamed_file_) + '.', .is_hint = true});
     }
     return rows;
   }
 
  private:
-  // A task joins a queue or leaves it.
-  struct Move {
-    StepId step;
-    ThreadId thread;
-    StepKind kind;
-    int change;
-  };
-
   Row row_for(StepId id) {
     const Step& step = run_.steps[id];
     Row row{.kind = step.kind};
@@ -98,47 +118,63 @@ class Describer {
     if (run_.threads.size() > 1) row.cells[kThread] = {run_.threads[step.thread].name};
     row.cells[kPhase] = {std::string{name_of(step.phase)}};
     row.cells[kKind] = {std::string{name_of(step.kind)}};
-    row.cells[kFunction] = {joined(run_.title(step), short_place(step.place))};
+    row.cells[kFunction] = {joined(title_of(id), short_place(step.place))};
     if (step.task != kNone) {
-      const Task& task = run_.tasks[step.task];
-      row.cells[kCause] = {
-          joined(joined(number_behind(task.by), run_.strings[task.api]), short_place(task.from))};
+      row.cells[kCause] = {cause_of(step)};
       row.cells[kWaited] = {in_words(step.waited)};
     }
     row.cells[kRan] = {in_words(step.ran)};
-    row.cells[kQueues] = {queues_after(id)};
+    queues_.advance_past(id);
+    row.cells[kTicks] = {listed(queues_.waiting(step.thread, Queues::kTicks))};
+    row.cells[kMicrotasks] = {listed(queues_.waiting(step.thread, Queues::kMicrotasks))};
+    row.cells[kTasks] = {listed(queues_.waiting(step.thread, Queues::kTasks))};
     row.cells[kEffects] = effects_of(id);
     for (Cell& cell : row.cells) {
-      for (std::string& line : cell) line = engine::printable(line);
+      for (std::string& line : cell) line = printable(line);
     }
     return row;
   }
 
-  std::string short_place(PlaceId place) const {
-    const std::string whole = run_.describe(place);
-    return whole.substr(whole.rfind('/') + 1);
+  // Where none of the program's functions is known to have run, what the step did stands in.
+  std::string title_of(StepId id) const {
+    const Step& step = run_.steps[id];
+    if (std::string title = run_.title(step); !title.empty()) return title;
+    const std::span<const Output> output = rows_in(run_.output, id);
+    if (!output.empty() && output.back().uncaught) return "(reports an error)";
+    if (!output.empty() && step.kind == StepKind::kMessage) return "(a worker's output)";
+    return settles_[id] ? "(settles a promise)" : "";
   }
 
-  // The nearest step in the chain of causes that has a row. A folded one takes its cause's number.
-  std::string number_behind(StepId by) {
-    for (; inherited_ <= by; ++inherited_) {
-      const Step& step = run_.steps[inherited_];
-      const StepId cause = step.task != kNone ? run_.tasks[step.task].by : kNone;
-      if (step.builtin && cause != kNone) numbers_[inherited_] = numbers_[cause];
-    }
-    return by != kNone && numbers_[by] != 0 ? '#' + std::to_string(numbers_[by]) : "";
+  std::string cause_of(const Step& step) const {
+    const Task& task = run_.tasks[step.task];
+    std::string api = run_.strings[task.api];
+    if (task.delay >= 0) api += '(' + std::to_string(std::llround(task.delay)) + ')';
+    const bool is_input = step.phase == loop::Phase::kInput && task.by == kNone;
+    return joined(joined(is_input ? "user" : number_of(task.by), api), short_place(task.from));
   }
 
-  std::string queues_after(StepId id) {
-    for (; !moves_.empty() && moves_.back().step <= id; moves_.pop_back()) {
-      waiting_[{moves_.back().thread, moves_.back().kind}] += moves_.back().change;
-    }
+  std::string short_place(PlaceId id) const {
+    if (id == kNone) return "";
+    const Place& place = run_.places[id];
+    return files_[place.source] + ':' + std::to_string(place.line);
+  }
+
+  std::string number_of(StepId id) const {
+    return id != kNone && numbers_[id] != 0 ? '#' + std::to_string(numbers_[id]) : "";
+  }
+
+  // Each task by the step that it will become, or by its API if it never runs.
+  std::string listed(const std::set<Queues::Waiting>& queue) const {
+    constexpr std::size_t kRoom = 14;
     std::string text;
-    using enum StepKind;
-    for (const StepKind kind :
-         {kTick, kMicrotask, kTimer, kImmediate, kIo, kMessage, kEvent, kFrame, kIdle}) {
-      const std::int64_t count = waiting_[{run_.steps[id].thread, kind}];
-      if (count > 0) text += (text.empty() ? "" : ", ") + counted(count, name_of(kind));
+    std::size_t left = queue.size();
+    for (const auto& [next, task] : queue) {
+      const std::string item =
+          next != kNotYet ? number_of(next) : run_.strings[run_.tasks[task].api];
+      if (!text.empty() && text.size() + item.size() >= kRoom)
+        return text + " +" + std::to_string(left);
+      text = joined(text, item);
+      --left;
     }
     return text;
   }
@@ -153,7 +189,11 @@ class Describer {
     const std::span<const Output> output = rows_in(run_.output, id);
     const auto print_until = [&](std::size_t count) {
       std::string text;
-      for (; printed < std::min(count, output.size()); ++printed) text += output[printed].text;
+      for (; printed < std::min(count, output.size()); ++printed) {
+        const Output& each = output[printed];
+        // The whole report is on standard error.
+        text += each.uncaught ? "uncaught: " + *each.uncaught + '\n' : each.text;
+      }
       for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
         end = std::min(text.find('\n', begin), text.size());
         lines.push_back(indent() + text.substr(begin, end - begin));
@@ -167,16 +207,18 @@ class Describer {
       if (call.push) ++depth;
     }
     print_until(output.size());
-    for (auto [change, end] = painted_.equal_range(id); change != end; ++change) {
-      lines.push_back(in_words(*change->second));
+    for (auto [entry, end] = painted_.equal_range(id); entry != end; ++entry) {
+      const Change& change = *entry->second;
+      const std::string verdict = change.undone ? "never shown" : "painted";
+      lines.push_back(joined(verdict, number_of(change.step)) + ": " + in_words(change));
     }
     return lines;
   }
 
-  std::string ending(StepId shown) const {
+  std::string ending() const {
     const End& end = run_.end;
-    std::string text = counted(shown, "step") + " in " + in_words(end.time);
-    if (const StepId folded = std::ssize(run_.steps) - shown) {
+    std::string text = count_of(shown_, "step") + " in " + in_words(end.time);
+    if (const StepId folded = std::ssize(run_.steps) - shown_) {
       text += ", and " + std::to_string(folded) + " folded inside the built-ins";
     }
     if (end.reason == "limit") return text + ". Stopped by --for.";
@@ -184,19 +226,23 @@ class Describer {
     text += ". Exit code " + std::to_string(end.exit_code);
     if (end.reason != "error") return text + '.';
     const std::string where = end.place != kNone ? " at " + run_.describe(end.place) : "";
-    return engine::printable(text + ", after an uncaught error" + where + ": " + end.message);
+    return text + ", after an uncaught error" + where + ": " + end.message;
   }
 
   const Run& run_;
   std::vector<StepId> numbers_;  // As the table counts the steps, from 1.
-  StepId inherited_ = 0;
-  std::vector<Move> moves_;  // The earliest is last.
-  std::map<std::pair<ThreadId, StepKind>, std::int64_t> waiting_;
+  StepId shown_ = 0;
+  std::vector<bool> settles_;  // Whether the step queues a reaction that was waiting.
+  Queues queues_;
+  std::vector<std::string> files_;
+  std::string unnamed_file_;
   std::multimap<StepId, const Change*> painted_;
 };
 
 }  // namespace
 
-std::vector<Row> rows_of(const Run& run) { return Describer{run}.describe(); }
+std::vector<Row> rows_of(const Run& run, bool is_terse) {
+  return Describer{run, is_terse}.describe();
+}
 
 }  // namespace bucle::trace

@@ -16,7 +16,9 @@ enum Column : std::uint8_t {
   kCause,
   kWaited,
   kRan,
-  kQueues,
+  kTicks,
+  kMicrotasks,
+  kTasks,
   kEffects,
   kColumnCount,
 };
@@ -29,9 +31,11 @@ struct Row {
   loop::StepKind kind{};
   // If not empty, this takes the whole row.
   std::string note;
+  bool is_hint = false;  // The note is about the table, and not about the run.
 };
 
 // One for each step that is not folded, with notes for the gap and for how the run ended.
-std::vector<Row> rows_of(const Run& run);
+// `is_terse` leaves out the name of the file that has most of the lines.
+std::vector<Row> rows_of(const Run& run, bool is_terse);
 
 }  // namespace bucle::trace

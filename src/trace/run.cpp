@@ -11,7 +11,7 @@ std::string Run::describe(PlaceId place) const {
 
 std::string Run::title(const Step& step) const {
   if (step.name != 0) return strings[step.name];
-  if (step.kind == loop::StepKind::kScript) return "(top level)";
+  if (step.kind == loop::StepKind::kScript) return "(start)";
   return step.place != kNone ? "(anonymous)" : "";
 }
 

@@ -54,6 +54,8 @@ struct Output {
   int stream;
   std::string text;
   PlaceId place;
+  // If the text is the host's report of an uncaught error, that error's message.
+  std::optional<std::string> uncaught;
 };
 
 struct Change {
@@ -125,7 +127,7 @@ struct Run {
 
   // "file:line", or nothing.
   std::string describe(PlaceId place) const;
-  // The function that a step ran, for people.
+  // The function that a step ran, for people. Empty if none is known.
   std::string title(const Step& step) const;
 };
 

@@ -3,6 +3,8 @@
 #include <v8-message.h>
 #include <v8-unwinder.h>
 
+#include "engine/frames.h"
+
 namespace bucle::trace {
 namespace {
 
@@ -10,6 +12,9 @@ using engine::Convert;
 
 // More than lib/internal/trace/stack.ts reads, since a sample also has the engine's own frames.
 constexpr std::size_t kDeepestSample = 96;
+constexpr std::size_t kMostStacks = 100'000;
+// Its name, script, line and column.
+constexpr std::size_t kFactsOfFunction = 4;
 constexpr std::string_view kOriginals = "internal/trace/originals";
 
 // A digest of the stack's return addresses, which costs a hundredth of reading it as lines.
@@ -46,6 +51,7 @@ Site Sites::here() {
   const auto known = by_stack_.find(digest_of_stack(realm_.isolate()));
   if (known != by_stack_.end()) return known->second;
   const std::optional<Site> site = read_stack();
+  if (by_stack_.size() >= kMostStacks) by_stack_.clear();
   // The digest is taken again, since reading may have caused a collection.
   if (site) by_stack_.emplace(digest_of_stack(realm_.isolate()), *site);
   return site.value_or(Site{});
@@ -65,13 +71,23 @@ std::optional<Site> Sites::read_stack() {
   isolate->SetPrepareStackTraceCallback(nullptr);
   reading_ = false;
 
-  if (facts.empty()) return {};
-  Site site{.reaction = intern(facts[0]), .direct = facts[1]->IsTrue()};
-  if (facts.size() == 2) return site;
-  site.inside = intern(facts[2]);
-  site.line = place(facts[3], facts[4], facts[5]);
-  site.outermost = {intern(facts[6]), place(facts[7], facts[8], facts[9])};
-  return site;
+  if (facts.size() != 2 + 3 * kFactsOfFunction) return {};
+  const std::span<const Value> functions = std::span{facts}.subspan(2);
+  return Site{.line = function_at(functions).place,
+              .outermost = function_at(functions.subspan(kFactsOfFunction)),
+              .reaction = intern(facts[0]),
+              .direct = function_at(functions.subspan(2 * kFactsOfFunction)),
+              .by_engine = facts[1]->IsTrue()};
+}
+
+Function Sites::function_at(std::span<const Value> facts) {
+  const std::string script = Convert<std::string>::from(realm_, facts[1]).value_or("");
+  if (script.empty()) return {};
+  const auto number = [&](Value value) {
+    return Convert<std::int32_t>::from(realm_, value).value_or(1);
+  };
+  return {intern(facts[0]), place(script, number(facts[2]), number(facts[3])),
+          engine::Frame{script}.in_package()};
 }
 
 Function Sites::describe(Local<v8::Function> function) {
@@ -84,9 +100,11 @@ Function Sites::describe(Local<v8::Function> function) {
   const Value origin = function->GetScriptOrigin().ResourceName();
   const auto script = origin.IsEmpty() ? std::nullopt : Convert<std::string>::from(realm_, origin);
   Function described;
-  if (script && !script->starts_with("node:")) {
-    described = {intern(function->GetName()), place(*script, function->GetScriptLineNumber() + 1,
-                                                    function->GetScriptColumnNumber() + 1)};
+  if (const engine::Frame frame{script.value_or("")}; script && !frame.in_builtin()) {
+    described = {
+        intern(function->GetName()),
+        place(*script, function->GetScriptLineNumber() + 1, function->GetScriptColumnNumber() + 1),
+        frame.in_package()};
   }
   return functions_[key] = described;
 }
@@ -95,12 +113,6 @@ StringId Sites::intern(Value text) {
   const std::string utf8 = Convert<std::string>::from(realm_, text).value_or("");
   const std::scoped_lock lock{log_.mutex};
   return log_.intern(utf8);
-}
-
-PlaceId Sites::place(Value script, Value line, Value column) {
-  return place(Convert<std::string>::from(realm_, script).value_or(""),
-               Convert<std::int32_t>::from(realm_, line).value_or(1),
-               Convert<std::int32_t>::from(realm_, column).value_or(1));
 }
 
 PlaceId Sites::place(const std::string& script, std::int32_t line, std::int32_t column) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <tuple>
 
 #include "engine/convert.h"
@@ -10,11 +11,12 @@ namespace bucle::trace {
 // What the call stack says about the user's code.
 struct Site {
   PlaceId line = kNone;  // The innermost line of the user's, or else of a package's.
-  StringId inside = 0;   // The name of the function that holds that line.
-  Function outermost;
-  // For a promise hook: `then`, `await` or the like, and whether that line itself has it.
+  Function outermost;    // Likewise.
+  // For a promise hook: `then`, `await` or the like, and the function and line that have it,
+  // unless they are a built-in's.
   StringId reaction = 0;
-  bool direct = false;
+  Function direct;
+  bool by_engine = false;  // No function has it: it is a part of the running microtask.
 };
 
 // Finds one realm's lines and functions. Call it without the log's mutex.
@@ -35,8 +37,8 @@ class Sites {
  private:
   static void forget_stacks(v8::Isolate*, v8::GCType, v8::GCCallbackFlags, void* sites);
   std::optional<Site> read_stack();
+  Function function_at(std::span<const Value> facts);
   StringId intern(Value text);
-  PlaceId place(Value script, Value line, Value column);
 
   engine::Realm& realm_;
   Log& log_;

@@ -13,14 +13,15 @@ namespace {
 using Widths = std::array<std::size_t, kColumnCount>;
 
 constexpr std::string_view kHeadings[kColumnCount] = {
-    "#",      "thread", "phase",        "kind",  "function", "scheduled by",
-    "waited", "ran",    "left waiting", "output"};
+    "#",      "thread", "phase", "kind",       "function", "scheduled by",
+    "waited", "ran",    "ticks", "microtasks", "tasks",    "output"};
 constexpr std::size_t kGutter = 2;
-// These columns wrap, down to this width.
-constexpr Column kElastic[] = {kFunction, kCause, kQueues, kEffects};
-constexpr std::size_t kNarrowest = 13;
-// Where that is not enough, these go, in this order.
-constexpr Column kExpendable[] = {kWaited, kRan, kPhase, kQueues, kCause};
+// These columns wrap: at first down to a width that is easy to read, and at worst to the second.
+constexpr Column kElastic[] = {kFunction, kCause, kEffects};
+constexpr std::size_t kComfortable = 19;
+constexpr std::size_t kNarrowest = 8;
+// Where the first is not enough, these go, in this order.
+constexpr Column kExpendable[] = {kWaited, kRan, kTasks, kTicks, kMicrotasks, kPhase, kCause};
 
 constexpr std::string_view kBold = "1";
 constexpr std::string_view kDim = "2";
@@ -48,10 +49,10 @@ Widths natural_widths(const std::vector<Row>& rows, std::size_t limit) {
   return widths;
 }
 
-Widths squeezed(Widths widths, std::size_t limit) {
+Widths squeezed(Widths widths, std::size_t limit, std::size_t narrowest) {
   while (total(widths) > limit) {
     const Column widest = std::ranges::max(kElastic, {}, [&](Column each) { return widths[each]; });
-    if (widths[widest] <= kNarrowest) break;
+    if (widths[widest] <= narrowest) break;
     --widths[widest];
   }
   return widths;
@@ -59,9 +60,30 @@ Widths squeezed(Widths widths, std::size_t limit) {
 
 Widths fitted(Widths widths, std::size_t limit) {
   for (const Column column : kExpendable) {
-    if (total(squeezed(widths, limit)) > limit) widths[column] = 0;
+    if (total(squeezed(widths, limit, kComfortable)) > limit) widths[column] = 0;
   }
-  return squeezed(widths, limit);
+  return squeezed(widths, limit, kNarrowest);
+}
+
+bool is_queue(std::size_t column) { return column >= kTicks && column <= kTasks; }
+
+std::vector<Row> hints(const Widths& natural, const Widths& shown) {
+  std::vector<Row> rows;
+  if (shown[kTicks] + shown[kMicrotasks] + shown[kTasks] > 0) {
+    rows.push_back(
+        {.note = "The queues list what waits after each step, by the step that it will become.",
+         .is_hint = true});
+  }
+  std::string hidden;
+  for (std::size_t column = 0; column < kColumnCount; ++column) {
+    if (natural[column] == 0 || shown[column] > 0) continue;
+    (hidden += hidden.empty() ? "" : ", ") += kHeadings[column];
+  }
+  if (hidden.empty()) return rows;
+  const std::string needed = std::to_string(total(squeezed(natural, 0, kComfortable)));
+  rows.push_back(
+      {.note = "A width of " + needed + " would also show: " + hidden + '.', .is_hint = true});
+  return rows;
 }
 
 class Printer {
@@ -79,7 +101,7 @@ class Printer {
   void print(const Row& row) {
     if (row.note.empty()) return print_cells(row, "");
     for (const std::string& line : engine::wrap(row.note, terminal_.width)) {
-      (text_ += styled(line, kBold)) += '\n';
+      (text_ += styled(line, row.is_hint ? kDim : kBold)) += '\n';
     }
   }
 
@@ -93,8 +115,7 @@ class Printer {
 
   static std::string_view style_of(const Row& row, std::size_t column) {
     if (column == kKind) return kKindColors[std::to_underlying(row.kind)];
-    return column == kNumber || column == kWaited || column == kRan || column == kQueues ? kDim
-                                                                                         : "";
+    return column == kNumber || column == kWaited || column == kRan || is_queue(column) ? kDim : "";
   }
 
   void print_cells(const Row& row, std::string_view style) {
@@ -132,10 +153,17 @@ class Printer {
 }  // namespace
 
 std::string to_table(const Run& run, Terminal terminal) {
-  const std::vector<Row> rows = rows_of(run);
-  Printer printer{fitted(natural_widths(rows, terminal.width), terminal.width), terminal};
+  std::vector<Row> rows = rows_of(run, false);
+  Widths natural = natural_widths(rows, terminal.width);
+  if (total(squeezed(natural, terminal.width, 2 * kComfortable)) > terminal.width) {
+    rows = rows_of(run, true);
+    natural = natural_widths(rows, terminal.width);
+  }
+  const Widths widths = fitted(natural, terminal.width);
+  Printer printer{widths, terminal};
   printer.print_headings();
   for (const Row& row : rows) printer.print(row);
+  for (const Row& row : hints(natural, widths)) printer.print(row);
   return printer.take();
 }
 

@@ -4,7 +4,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -30,6 +32,15 @@ bool check(int status, const std::string& deed) {
   return false;
 }
 
+// Leaving out the name after `--html` makes the program's name that of the output.
+bool is_program(const std::filesystem::path& path, const engine::Launch& launch) {
+  constexpr std::string_view kExtensions[] = {".js", ".cjs", ".mjs", ".jsx",
+                                              ".ts", ".cts", ".mts", ".tsx"};
+  std::error_code absent;
+  if (!launch.args.empty() && equivalent(path, launch.args.front(), absent)) return true;
+  return std::ranges::contains(kExtensions, path.extension().string()) && exists(path, absent);
+}
+
 // A file that an option names. It is opened before the run, so that a wrong name costs no run and
 // the program may change its folder, and is emptied only when there is a trace to put in it.
 class Destination {
@@ -37,8 +48,13 @@ class Destination {
   explicit Destination(std::optional<std::string> path) : path_{std::move(path)} {}
   explicit operator bool() const { return path_.has_value(); }
 
-  bool open() {
+  bool open(const engine::Launch& launch) {
     if (!path_) return true;
+    if (is_program(*path_, launch)) {
+      engine::write_fully(STDERR_FILENO,
+                          "bucle: the trace would overwrite the program " + *path_ + "\n");
+      return false;
+    }
     fd_ = ::open(path_->c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
     return check(fd_ < 0 ? -errno : 0, "write " + *path_);
   }
@@ -73,7 +89,7 @@ std::string embed(std::string_view json, std::string page) {
 }
 
 Terminal terminal_at(int fd) {
-  constexpr std::size_t kUsualWidth = 120;
+  constexpr std::size_t kUsualWidth = 160;
   winsize size{};
   const bool is_terminal = ioctl(fd, TIOCGWINSZ, &size) == 0;
   const auto variable = [](const char* name) {
@@ -87,41 +103,65 @@ Terminal terminal_at(int fd) {
   return {width > 0 ? width : kUsualWidth, color};
 }
 
+// Everything that the command line asks to have written.
+struct Report {
+  Destination html;
+  Destination perfetto;
+  bool wants_json;
+  std::string viewer;
+  std::string natural;  // The JSON of the run to compare with.
+  int out = STDOUT_FILENO;
+
+  bool takes_standard_output() const { return wants_json || (!html && !perfetto); }
+
+  bool write(const Run& run) const {
+    bool written = true;
+    const std::string json = html || wants_json ? to_document(to_json(run), natural) : "";
+    if (html) written &= html.write(embed(json, viewer));
+    if (perfetto) written &= perfetto.write(to_perfetto(run));
+    if (!takes_standard_output()) return written;
+    const int status =
+        engine::write_fully(out, wants_json ? json + '\n' : to_table(run, terminal_at(out)));
+    // A reader such as `head` may leave early.
+    return (status == -EPIPE || check(status, "write the trace")) && written;
+  }
+
+  // Returns the command's exit code.
+  int conclude(Tracer& tracer, int exit_code) const {
+    const Run run = tracer.finish(exit_code);
+    const bool written = run.threads.empty() || write(run);
+    Interruption::pass_on();
+    return written || exit_code != 0 ? exit_code : kExitFailed;
+  }
+};
+
 }  // namespace
 
 int trace(const engine::Launch& launch, const Runner& run, const Comparer& compare) {
-  Destination html{launch.option("--html")};
-  Destination perfetto{launch.option("--perfetto")};
-  const bool wants_json = launch.option("--json").has_value();
-  const bool reports = wants_json || (!html && !perfetto);
-  const std::optional<std::string> viewer = html ? read_viewer() : "";
-  if (!viewer || !html.open() || !perfetto.open()) return kExitWrongCall;
+  // These are never freed, since other threads may still use them as the process ends.
+  static auto* const report =
+      new Report{Destination{launch.option("--html")}, Destination{launch.option("--perfetto")},
+                 launch.option("--json").has_value()};
+  static auto* const tracer = new Tracer{launch, report->takes_standard_output()};
+  static auto* const interruption = new Interruption{[](int exit_code) {
+    exit_code = report->conclude(*tracer, exit_code);
+    io::restore_descriptors();
+    std::_Exit(exit_code);
+  }};
 
-  // These outlive this call, since other threads may still use them as the process ends.
-  static auto* const tracer = new Tracer{launch, reports};
-  static auto* const interruption = new Interruption;
-  const std::string natural = !html ? "" : compare(*tracer, [](int exit_code) {
-    Run other = tracer->finish(exit_code);
-    other.replay.clear();
-    return to_json(other);
-  });
-  const int out = reports ? io::reserve_standard_output() : STDOUT_FILENO;
-  const int exit_code = run({tracer, interruption});
-  const Run recorded = tracer->finish(exit_code);
-  if (recorded.threads.empty()) return exit_code;
-
-  bool written = true;
-  const std::string json = html || wants_json ? to_document(to_json(recorded), natural) : "";
-  if (html) written &= html.write(embed(json, *viewer));
-  if (perfetto) written &= perfetto.write(to_perfetto(recorded));
-  if (reports) {
-    const int status =
-        engine::write_fully(out, wants_json ? json + '\n' : to_table(recorded, terminal_at(out)));
-    // A reader such as `head` may leave early.
-    written &= status == -EPIPE || check(status, "write the trace");
+  const std::optional<std::string> viewer = report->html ? read_viewer() : "";
+  if (!viewer || !report->html.open(launch) || !report->perfetto.open(launch))
+    return kExitWrongCall;
+  report->viewer = *viewer;
+  if (report->html || report->wants_json) {
+    report->natural = compare(*tracer, [](int exit_code) {
+      Run other = tracer->finish(exit_code);
+      other.replay.clear();
+      return to_json(other);
+    });
   }
-  Interruption::pass_on();
-  return written || exit_code != 0 ? exit_code : kExitFailed;
+  if (report->takes_standard_output()) report->out = io::reserve_standard_output();
+  return report->conclude(*tracer, run({tracer, interruption}));
 }
 
 }  // namespace bucle::trace

@@ -53,12 +53,12 @@ void name_reaction(std::optional<Local<v8::Function>> handler) {
   if (recorder != nullptr) recorder->name_reaction(handler);
 }
 
-PlaceId resolving_line(bool by_return) {
-  return recorder != nullptr ? recorder->resolving_line(by_return) : kNone;
-}
+PlaceId promising_line() { return recorder != nullptr ? recorder->promising_line() : kNone; }
 
-void begin_adoption(double resolved_in, PlaceId line) {
-  if (recorder != nullptr) recorder->begin_adoption(static_cast<StepId>(resolved_in), line);
+PlaceId running_line() { return recorder != nullptr ? recorder->running_line() : kNone; }
+
+void begin_adoption(Cause cause, double by, PlaceId line, bool is_exact) {
+  if (recorder != nullptr) recorder->begin_adoption(cause, static_cast<StepId>(by), line, is_exact);
 }
 
 bool is_rejected(Value promise) {
@@ -104,11 +104,12 @@ void note_call(bool push, StringId name, PlaceId where) {
   if (recorder != nullptr) recorder->note_call(push, {name, where});
 }
 
+void note_callback(Local<v8::Function> callback) {
+  if (recorder != nullptr) recorder->note_callback(callback);
+}
+
 void note_error(std::string message, PlaceId where) {
-  if (recorder == nullptr) return;
-  const std::scoped_lock lock{recorder->log().mutex};
-  End& end = recorder->log().end;
-  if (end.reason != "error") end = {"error", 0, end.time, std::move(message), where};
+  if (recorder != nullptr) recorder->note_error(std::move(message), where);
 }
 
 const engine::BindingModule kBindings{"trace",
@@ -120,7 +121,9 @@ const engine::BindingModule kBindings{"trace",
                                        bind<forget>("forget"),
                                        bind<begin_reaction>("beginReaction"),
                                        bind<name_reaction>("nameReaction"),
-                                       bind<resolving_line>("resolvingLine"),
+                                       bind<promising_line>("promisingLine"),
+                                       bind<running_line>("runningLine"),
+                                       bind<note_callback>("noteCallback"),
                                        bind<begin_adoption>("beginAdoption"),
                                        bind<is_rejected>("isRejected"),
                                        bind<end_step>("endStep"),

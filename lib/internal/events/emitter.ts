@@ -1,6 +1,7 @@
 // `EventEmitter`. It is a function, since packages still inherit with `EventEmitter.call(this)`.
 // Packages also read `_events`, where a name has nothing, one listener or an array of several.
 import { defineLazy } from '../lazy.ts';
+import { watching } from '../loop/watchers.ts';
 import { validateBoolean, validateFunction, validateNumber } from '../validate.ts';
 
 export type EventName = string | symbol;
@@ -249,6 +250,7 @@ const methods: Partial<EventEmitter> & ThisType<EventEmitter> = {
     }
     const present = table?.[name];
     if (present === undefined) return false;
+    watching.calling?.(present);
     if (typeof present === 'function') {
       const result = present.apply(this, args);
       if (result != null && this[CAPTURES]) watchResult.call(this, result, name, ...args);

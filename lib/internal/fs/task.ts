@@ -1,6 +1,7 @@
 // Each operation is written once, as a function that checks its arguments and returns a task.
 // The synchronous, callback and promise APIs differ only in how they run that task.
 import { nextTick } from '../loop/ticks.ts';
+import { watching } from '../loop/watchers.ts';
 import { fileError, type SystemError } from '../system-error.ts';
 
 /** Runs at once without `done`, and in the pool with it. A negative result is an errno. */
@@ -171,8 +172,11 @@ export function runAsPromise<T>(task: Task<T>): Promise<T> {
 /** Never calls back before it has returned. */
 export function runWithCallback<T>(task: Task<T>, callback: Callback): void {
   let returned = false;
-  const answer = (...outcome: unknown[]) =>
-    returned ? callback(...outcome) : nextTick(callback, ...outcome);
+  const answer = (...outcome: unknown[]) => {
+    if (!returned) return nextTick(callback, ...outcome);
+    watching.calling?.(callback);
+    callback(...outcome);
+  };
   start(task, (value) => (value === undefined ? answer(null) : answer(null, value)), answer);
   returned = true;
 }

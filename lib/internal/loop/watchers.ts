@@ -14,6 +14,8 @@ const watchers = new Set<Watcher>();
 
 export const watching = {
   active: false,
+  /** Hears of the callbacks and listeners that a built-in is about to call. */
+  calling: undefined as ((callbacks: Callback | Callback[]) => void) | undefined,
   wrap(callback: Callback, type: ResourceType, resource: object): Callback {
     let wrapped = callback;
     for (const watcher of watchers) wrapped = watcher.wrap(wrapped, type, resource);

@@ -11,9 +11,11 @@ export const recorder = binding<{
   beginReaction(cause: number, settledIn: number): void;
   /** With no handler, the reaction only passes the outcome on. */
   nameReaction(handler: Callback | undefined): void;
-  /** The user's line that is resolving a promise, or else `NONE`. */
-  resolvingLine(byReturn: boolean): number;
-  beginAdoption(resolvedIn: number, line: number): void;
+  /** The line that is making a promise, and that of the running step. `NONE` for a built-in's. */
+  promisingLine(): number;
+  runningLine(): number;
+  /** `by` and `line` made the promise, and also resolved it with a thenable if `isExact`. */
+  beginAdoption(cause: number, by: number, line: number, isExact: boolean): void;
   isRejected(promise: object): boolean;
   endStep(): void;
   latestStep(): number;
@@ -33,6 +35,8 @@ export const recorder = binding<{
   ): void;
   place(script: string, line: number, column: number): number;
   intern(text: string): number;
+  /** A built-in is about to call `callback`. */
+  noteCallback(callback: Callback): void;
   noteCall(push: boolean, name: number, place: number): void;
   noteError(message: string, place: number): void;
 }>('trace');

@@ -3,7 +3,7 @@ import { sourceTools } from '../engine/sources.ts';
 import { readTextIfPresent } from '../modules/files.ts';
 import { asUrl, placeOf } from '../modules/urls.ts';
 import { nativeProcess } from '../process/native.ts';
-import { isPackage } from './stack.ts';
+import { inlineScripts, isPackage } from './stack.ts';
 
 const LONGEST_TEXT = 1 << 20;
 
@@ -19,7 +19,9 @@ export function keepSources(): void {
   folder = `${nativeProcess.cwd()}/`.replace(/^\/\/$/, '/');
   const { rewrite } = sourceTools;
   sourceTools.rewrite = (source, origin, kind) => {
-    const [name] = origin;
+    const [name, linesBefore = 0, columnsBefore = 0] = origin;
+    if (linesBefore + columnsBefore > 0)
+      inlineScripts.add(`${name}:${linesBefore + 1}:${columnsBefore + 1}`);
     if (!/^(\/|file:)/.test(name) || name.includes('[')) unfiled.set(name, source);
     return rewrite(source, origin, kind);
   };

@@ -1,6 +1,6 @@
 // Tells the recorder what only JavaScript sees: ticks, immediates, microtasks and a fatal error.
 import { nativeScripts } from '../engine/scripts.ts';
-import { setWatcher, type Watcher } from '../loop/watchers.ts';
+import { setWatcher, type Watcher, watching } from '../loop/watchers.ts';
 import { fatalErrors, type ThrowSite } from '../process/uncaught.ts';
 import { NONE, recorder } from './native.ts';
 import { keepSources } from './originals.ts';
@@ -8,7 +8,8 @@ import { watchPromises } from './promises.ts';
 import { Stamp } from './stamp.ts';
 import './stack.ts';
 
-const { begin, cancel, expect, queue } = recorder;
+const { begin, cancel, expect, noteCallback, queue } = recorder;
+const { getOwnPropertyDescriptor } = Reflect;
 const EngineProxy = Proxy;
 
 /**
@@ -63,6 +64,16 @@ const watcher: Watcher = {
   finished: QueuedImmediate.finish,
 };
 
+function noteListeners(listeners: Callback | Callback[]): void {
+  if (typeof listeners !== 'function') {
+    for (let at = 0; at < listeners.length; at++) noteListeners(listeners[at]);
+    return;
+  }
+  // `once` wraps its listener.
+  const wrapped = getOwnPropertyDescriptor(listeners, 'listener')?.value;
+  noteCallback(typeof wrapped === 'function' ? wrapped : listeners);
+}
+
 function placeOfError(error: unknown, given?: ThrowSite): number {
   const site = given ?? (Error.isError(error) ? nativeScripts.siteOfError(error) : undefined);
   if (site?.file && !site.file.startsWith('node:')) {
@@ -88,11 +99,12 @@ export function install(isMainThread: boolean, recordsCalls: boolean): void {
   keepSources();
   if (recordsCalls) load<typeof import('./calls.ts')>('./calls.ts').recordCalls();
   setWatcher(watcher, true);
+  watching.calling = noteListeners;
   watchPromises();
   if (!isMainThread) return;
   const { report } = fatalErrors;
   fatalErrors.report = (error, site) => {
-    report(error, site);
     noteError(error, site);
+    report(error, site);
   };
 }

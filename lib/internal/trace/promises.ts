@@ -5,7 +5,7 @@ import { NONE, recorder } from './native.ts';
 import { Stamp } from './stamp.ts';
 
 const { addReaction, beginAdoption, beginReaction, endStep, forget, latestStep } = recorder;
-const { isRejected, nameReaction, resolvingLine } = recorder;
+const { isRejected, nameReaction, promisingLine, runningLine } = recorder;
 const { apply } = Reflect;
 const NO_CAUSE = 0;
 
@@ -17,9 +17,13 @@ interface Handlers {
 }
 
 interface State {
-  /** The step and the user's line that last resolved or rejected the promise. */
   settledIn: number;
-  settledAt: number;
+  /** The step and the line that made the promise, or whose reaction returned a thenable for it. */
+  by: number;
+  line: number;
+  hasReacted: boolean;
+  /** It was made before the hooks were set, and may have settled unheard. */
+  isOld: boolean;
   /** Its reaction, until that runs, and the state of the promise for which that waits. */
   cause: number;
   parent: State | undefined;
@@ -29,7 +33,10 @@ interface State {
 class Watched extends Stamp {
   readonly #state: State = {
     settledIn: NONE,
-    settledAt: NONE,
+    by: NONE,
+    line: NONE,
+    hasReacted: false,
+    isOld: true,
     cause: NO_CAUSE,
     parent: undefined,
     handlers: undefined,
@@ -41,14 +48,17 @@ class Watched extends Stamp {
 }
 
 const { stateOf } = Watched;
-/** The promise to which the running reaction's result goes. */
-let reacting: State | undefined;
 
 function init(promise: object, parent?: object): void {
-  if (parent === undefined) return;
   const state = stateOf(promise);
-  state.parent = stateOf(parent);
-  state.cause = addReaction(state.parent.settledIn !== NONE);
+  state.isOld = false;
+  if (parent === undefined) {
+    state.by = latestStep();
+    state.line = promisingLine();
+  } else {
+    state.parent = stateOf(parent);
+    state.cause = addReaction(state.parent.settledIn !== NONE);
+  }
 }
 
 function dropReaction(state: State): void {
@@ -59,31 +69,34 @@ function dropReaction(state: State): void {
 function settled(promise: object): void {
   const state = stateOf(promise);
   state.settledIn = latestStep();
-  if (state.cause === NO_CAUSE) {
-    state.settledAt = resolvingLine(state === reacting);
-  } else {
-    // It was no reaction, but the promise in which `await` wraps any other value.
-    forget(state.cause);
-    dropReaction(state);
-  }
+  if (state.cause === NO_CAUSE) return;
+  // It was no reaction, but the promise in which `await` wraps any other value.
+  forget(state.cause);
+  dropReaction(state);
 }
 
 function before(promise: object): void {
   const state = stateOf(promise);
-  reacting = state;
-  const { parent, handlers } = state;
-  if (parent === undefined) beginAdoption(state.settledIn, state.settledAt);
-  else beginReaction(state.cause, parent.settledIn);
-  if (handlers !== undefined) {
-    const handler = isRejected(handlers.promise) ? handlers.onRejected : handlers.onFulfilled;
-    nameReaction(typeof handler === 'function' ? (handler as Callback) : undefined);
-  }
-  state.settledIn = NONE;
+  const { cause, parent, handlers } = state;
   dropReaction(state);
+  // No reaction can run before its promise has settled, so this job is the engine's own.
+  if (parent === undefined || (parent.settledIn === NONE && !parent.isOld)) {
+    beginAdoption(cause, state.by, state.line, state.hasReacted);
+    return;
+  }
+  beginReaction(cause, parent.settledIn);
+  if (handlers === undefined) return;
+  const handler = isRejected(handlers.promise) ? handlers.onRejected : handlers.onFulfilled;
+  nameReaction(typeof handler === 'function' ? (handler as Callback) : undefined);
 }
 
-function after(): void {
-  reacting = undefined;
+function after(promise: object): void {
+  const state = stateOf(promise);
+  if (state.settledIn === NONE) {
+    state.by = latestStep();
+    state.line = runningLine();
+    state.hasReacted = true;
+  }
   endStep();
 }
 

@@ -12,12 +12,18 @@ interface Frame {
 
 const DEEPEST = 40;
 const HOOKS = /^node:internal\/(trace\/|promise-hooks)/;
-const REACTIONS = new Set(['then', 'catch', 'finally', 'all', 'allSettled', 'any', 'race']);
+/** These run the microtasks, so what lies above them is a microtask's own. */
+const TRAMPOLINES = /^node:(internal\/loop\/run|web\/loop\/calls)$/;
+const METHODS = new Set(['then', 'catch', 'finally']);
+const COMBINATORS = new Set(['all', 'allSettled', 'any', 'race']);
+const NO_FUNCTION = ['', '', 0, 0];
 const engineError = Error;
 const { captureStackTrace } = Error;
 const { set } = Reflect;
 
 export const isPackage = (file: string): boolean => file.includes('/node_modules/');
+/** Where the scripts that lie within a page begin, as `file:line:column`. */
+export const inlineScripts = new Set<string>();
 const fileOf = (frame: Frame) => frame.getFileName() ?? '';
 const isProgram = (frame: Frame) => fileOf(frame) !== '' && !fileOf(frame).startsWith('node:');
 
@@ -34,24 +40,38 @@ function capture(): Frame[] | string | undefined {
 }
 
 function nameOf(frame: Frame): string {
-  const isWholeFile =
-    frame.getEnclosingLineNumber() === 1 && frame.getEnclosingColumnNumber() === 1;
-  return frame.getFunctionName() || (isWholeFile ? '(top level)' : '');
+  const start = `${frame.getEnclosingLineNumber()}:${frame.getEnclosingColumnNumber()}`;
+  const isWholeScript = start === '1:1' || inlineScripts.has(`${fileOf(frame)}:${start}`);
+  return frame.getFunctionName() || (isWholeScript ? '(top level)' : '');
 }
 
-/** Under a promise hook: how the reaction came about, and whether the program's own line has it. */
-function reactionOf(frames: Frame[]): [api: string, direct: boolean] {
+function atItsLine(frame: Frame | undefined): unknown[] {
+  if (frame === undefined || !isProgram(frame)) return NO_FUNCTION;
+  return [nameOf(frame), fileOf(frame), frame.getLineNumber(), frame.getColumnNumber()];
+}
+
+function atItsStart(frame: Frame | undefined): unknown[] {
+  if (frame === undefined) return NO_FUNCTION;
+  const start = [frame.getEnclosingLineNumber(), frame.getEnclosingColumnNumber()];
+  return [nameOf(frame), fileOf(frame), ...start];
+}
+
+/** Under a promise hook: how the reaction came about, and the frame that asked for it. */
+function reactionOf(frames: Frame[]): [api: string, asker: Frame | undefined] {
   let api = 'await';
   for (const frame of frames) {
     const file = fileOf(frame);
-    if (file !== '' && !HOOKS.test(file)) return [api, isProgram(frame)];
-    const name = frame.getFunctionName() ?? '';
-    if (file === '' && REACTIONS.has(name)) api = name;
+    // jsdom queues that microtask with a promise.
+    if (frame.getFunctionName() === 'queueMutationObserverMicrotask') api = 'MutationObserver';
+    if (file !== '' && !HOOKS.test(file)) return [api, TRAMPOLINES.test(file) ? undefined : frame];
+    const name = (file === '' && frame.getFunctionName()) || '';
+    if (METHODS.has(name)) api = name;
+    else if (COMBINATORS.has(name)) api = `Promise.${name}`;
   }
-  return [api, false];
+  return [api, undefined];
 }
 
-/** The fields of a `Site`, in their order. */
+/** What `Sites::read_stack` makes a `Site` of. */
 export function readStack(): unknown[] {
   const captured = capture();
   // The engine gives text instead while the program is formatting a stack itself.
@@ -60,15 +80,7 @@ export function readStack(): unknown[] {
   const programs = frames.filter(isProgram);
   const own = programs.filter((frame) => !isPackage(fileOf(frame)));
   const chosen = own.length > 0 ? own : programs;
-  const [api, direct] = reactionOf(frames);
-  if (chosen.length === 0) return [api, false];
-  const inner = chosen[0];
-  const outer = chosen[chosen.length - 1];
-  return [
-    api,
-    direct && inner === programs[0],
-    ...[nameOf(inner), fileOf(inner), inner.getLineNumber(), inner.getColumnNumber()],
-    ...[nameOf(outer), fileOf(outer)],
-    ...[outer.getEnclosingLineNumber(), outer.getEnclosingColumnNumber()],
-  ];
+  const [api, asker] = reactionOf(frames);
+  const functions = [atItsLine(chosen[0]), atItsStart(chosen.at(-1)), atItsLine(asker)];
+  return [api, asker === undefined, ...functions.flat()];
 }

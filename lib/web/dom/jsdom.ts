@@ -88,6 +88,7 @@ export const hooks = {
   os: {},
   styleChanged(): void {},
   mutated: undefined as Callback | undefined,
+  notifying: undefined as Callback | undefined,
 };
 
 function forward(target: object, module: string, names: string[]): void {

@@ -16,7 +16,7 @@ let depth = 0;
 export const pageWatcher: {
   /** The host is about to call the page on an empty stack. */
   calling?<Subject>(invoker: Invoker<Subject>, subject: Subject, callback: Callback): void;
-  /** The page is about to set a timer. */
+  /** The page is about to set a timer or post a task. A negative delay is none. */
   timing?(callback: Callback, delay: number): void;
 } = {};
 

@@ -5,15 +5,19 @@ import { pageWatcher } from '../loop/calls.ts';
 import { renderingSteps } from '../rendering/frames.ts';
 import { noteMutation, reportChanges } from './changes.ts';
 
+/** jsdom wraps each listener and each observer's callback. */
+function unwrapped(callback: Callback): Callback {
+  const { objectReference } = callback as { objectReference?: unknown };
+  return typeof objectReference === 'function' ? (objectReference as Callback) : callback;
+}
+
 export function install(): void {
   pageWatcher.timing = recorder.expect;
   pageWatcher.calling = (invoker, subject, callback) => {
     const isScript = typeof subject === 'string' && invoker(subject)[0].endsWith('-script');
-    // jsdom wraps each listener.
-    const { objectReference } = callback as { objectReference?: unknown };
-    const listener = typeof objectReference === 'function' ? objectReference : callback;
-    recorder.enterPage(isScript ? undefined : (listener as Callback));
+    recorder.enterPage(isScript ? undefined : unwrapped(callback));
   };
+  hooks.notifying = (callback) => recorder.noteCallback(unwrapped(callback));
   hooks.mutated = noteMutation;
   const paint = renderingSteps.pop()!;
   renderingSteps.push(() => {

@@ -1,6 +1,7 @@
 // Operations on open files.
 #include <unistd.h>
 
+#include "engine/tap.h"
 #include "node/fs/ledger.h"
 #include "node/fs/operation.h"
 
@@ -39,6 +40,14 @@ template <auto Transfer>
 int transfer(int fd, const HeldBytes& held, std::size_t offset, std::size_t size, Position at) {
   const uv_buf_t part = part_of(held, offset, size);
   return call(Transfer, fd, &part, 1U, at.offset);
+}
+
+// Only a synchronous write runs on a thread that may have a tap.
+int write(int fd, const HeldBytes& held, std::size_t offset, std::size_t size, Position at) {
+  const uv_buf_t part = part_of(held, offset, size);
+  engine::Tap* tap = engine::Tap::current;
+  if (tap != nullptr && tap->wrote(fd, {part.base, part.len})) return static_cast<int>(part.len);
+  return transfer<uv_fs_write>(fd, held, offset, size, at);
 }
 
 template <auto Transfer>
@@ -92,7 +101,7 @@ const engine::BindingModule kDescriptors{
         operation<open, "fs.open">(),
         operation<close, "fs.close">(),
         operation<transfer<uv_fs_read>, "fs.read">(),
-        operation<transfer<uv_fs_write>, "fs.write">(),
+        operation<write, "fs.write">(),
         operation<transfer_many<uv_fs_read>, "fs.readv">(),
         operation<transfer_many<uv_fs_write>, "fs.writev">(),
         operation<on_descriptor<uv_fs_fsync>, "fs.fsync">(),

@@ -104,6 +104,7 @@ const PATCHES = {
       'let firstInterestedObserver = null;',
       'bucle.mutated?.(type, target, name, oldValue, addedNodes, removedNodes); $&',
     ],
+    ['mo._callback.call(', 'bucle.notifying?.(mo._callback); $&'],
   ],
   'events/Event-impl.js': [['this.timeStamp = Date.now();', 'this.timeStamp = bucle.pageTime();']],
   'aborting/AbortSignal-impl.js': [['globalObject.setTimeout(', 'setTimeout(']],
