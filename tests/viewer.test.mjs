@@ -156,7 +156,7 @@ test('it plays to the end, and the slider and the timeline scrub', async (t) => 
 
 test('built-in steps are folded until asked for, and change no number', async (t) => {
   const files = {
-    'zip.cjs': `require('node:zlib').gzip('text', function zipped() { console.log('zipped'); });`,
+    'stream.cjs': `require('node:fs').createReadStream(__filename).on('close', function closed() {}).resume();`,
   };
   const { page, text, texts, press } = await view(t, files, { hash: 'step=2' });
   const folded = await texts('.steps .step-number');
@@ -295,7 +295,7 @@ test('markup in output, source, names and the DOM stays text', async (t) => {
   const markup = `</script><!--<script><img src=x onerror=alert(1)> $& __TRACE_JSON__ {step} a|b`;
   const name = '<img src=x onerror=alert(1)>.js';
   const source = `const text = ${JSON.stringify(markup)};
-setTimeout({ [text]() { console.log(text); document.body.title = text; } }[text]);
+setTimeout({ ${JSON.stringify(markup)}() { console.log(text); document.body.title = text; } }[text]);
 console.log('\\x1b[31mred\\x1b[0m \\u202ereversed\\x07');
 setTimeout(() => { throw new Error(text); }, 100);`;
   const args = ['--clock', 'virtual', '--host', 'browser'];

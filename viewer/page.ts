@@ -6,7 +6,7 @@ import { sharedSteps } from './model/parting.ts';
 import { Recording } from './model/recording.ts';
 import { Transport } from './transport.ts';
 import { oneRun, twoRuns } from './views.ts';
-import { assign, el, fill } from './widgets/dom.ts';
+import { assign, el } from './widgets/dom.ts';
 import { chooseLanguage, words } from './words/index.ts';
 
 interface Layout extends Controls {
@@ -34,7 +34,12 @@ export function openPage(root: HTMLElement, trace: Trace, first: Address): void 
     const top = header(recording, navigation, view, help);
     const transport = new Transport(navigation);
     const controls = el('div', 'controls', transport.element, timeline?.tools);
-    fill(root, top.element, body.element, el('footer', {}, controls, timeline?.element), help);
+    root.replaceChildren(
+      top.element,
+      body.element,
+      el('footer', {}, controls, timeline?.element),
+      help,
+    );
     return {
       key,
       transport,

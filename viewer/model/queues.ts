@@ -2,7 +2,7 @@ import type { Run, StepRef, TaskRef, ThreadRef } from '../format.ts';
 import { firstWhere, range } from './search.ts';
 
 /** From the most urgent to the least. */
-export const QUEUES = [
+const QUEUES = [
   'ticks',
   'microtasks',
   'tasks',
@@ -39,7 +39,7 @@ export class Queues {
   readonly #run: Run;
   readonly #inOrder: TaskRef[];
   readonly #queueOf: QueueName[];
-  readonly #used: Set<QueueName>[];
+  readonly #used: Record<'folded' | 'unfolded', QueueName[][]>;
 
   constructor(run: Run) {
     const { tasks } = run;
@@ -50,14 +50,7 @@ export class Queues {
         ? 'io'
         : (QUEUE_OF_KIND.get(run.strings[kind]) ?? 'tasks'),
     );
-    this.#used = run.threads.map(
-      ({ loop }) => new Set([...ALWAYS, loop === 'node' ? 'ticks' : 'frame']),
-    );
-    this.#queueOf.forEach((queue, task) => {
-      if (this.isFolded(task)) return;
-      const used = this.#used[tasks.thread[task]].add(queue);
-      if (queue === 'microtasks' && tasks.by[task] < tasks.queued[task]) used.add('promises');
-    });
+    this.#used = { folded: this.#namesInUse(true), unfolded: this.#namesInUse(false) };
   }
 
   nameOf(task: TaskRef): QueueName | undefined {
@@ -72,12 +65,8 @@ export class Queues {
   after(step: StepRef, thread: ThreadRef, folded: boolean): Map<QueueName, Queue> {
     const { tasks } = this.#run;
     const inOrder = this.#inOrder;
-    const queues = new Map<QueueName, Queue>(
-      QUEUES.filter((name) => !folded || this.#used[thread].has(name)).map((name) => [
-        name,
-        { head: [], length: 0 },
-      ]),
-    );
+    const names = this.#used[folded ? 'folded' : 'unfolded'][thread];
+    const queues = new Map<QueueName, Queue>(names.map((name) => [name, { head: [], length: 0 }]));
     const first = firstWhere(inOrder.length, (index) => tasks.left[inOrder[index]] > step);
     for (let index = first; index < inOrder.length; index++) {
       const task = inOrder[index];
@@ -96,6 +85,20 @@ export class Queues {
     return (
       tasks.builtin[task] === 1 && (strings[tasks.kind[task]] !== 'io' || tasks.from[task] < 0)
     );
+  }
+
+  /** For each thread. */
+  #namesInUse(folded: boolean): QueueName[][] {
+    const { tasks, threads } = this.#run;
+    const used = threads.map(
+      ({ loop }) => new Set([...ALWAYS, loop === 'node' ? 'ticks' : 'frame']),
+    );
+    this.#queueOf.forEach((queue, task) => {
+      if (folded && this.isFolded(task)) return;
+      const names = used[tasks.thread[task]].add(queue);
+      if (queue === 'microtasks' && tasks.by[task] < tasks.queued[task]) names.add('promises');
+    });
+    return used.map((names) => QUEUES.filter((name) => names.has(name)));
   }
 
   #waitsIn(task: TaskRef): QueueName | undefined {

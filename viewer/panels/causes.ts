@@ -36,7 +36,12 @@ export function causes(recording: Recording, navigation: Navigation): Panel {
           ];
     return [
       skipped > 0 && item('idle', [say(words.skipped, { count: skipped })]),
-      item(recording.kind(step), head, ...settling(navigation, moment, step), ' ', ...call),
+      item(
+        recording.kind(step),
+        head,
+        el('p', {}, ...call),
+        el('p', {}, ...settling(navigation, moment, step)),
+      ),
     ];
   }
 

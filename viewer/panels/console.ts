@@ -22,6 +22,7 @@ export function consolePanel(recording: Recording, navigation: Navigation): Pane
     navigation.go({ later: hide ? 'hide' : undefined }),
   );
   const note = el('p', 'empty');
+  list.alignNumbers(recording.own.length);
   return {
     element: card('console', words.console, [note, list.element], later.element),
     show(shown) {

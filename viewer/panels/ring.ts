@@ -36,14 +36,14 @@ function arrowBetween(from: number, to: number): string {
     A${INNER} ${INNER} 0 0 0 ${pointAt(from, INNER)}L${pointAt(from + ARROW_TIP, middle)}z`;
 }
 
-function segment(phase: string, index: number, phases: string[]): SVGElement {
+function segment(phase: string, index: number, phases: string[], lit: string): SVGElement {
   const turn = index / phases.length;
   const half = 0.5 / phases.length - SPACING;
   const [x, y] = pointAt(turn, LABELS);
   const isUpright = Math.abs(x) < 1;
   return svg(
     'g',
-    { class: 'segment', 'data-phase': phase },
+    { class: phase === lit ? 'segment lit' : 'segment', 'data-phase': phase },
     svg('path', { d: arrowBetween(turn - half, turn + half) }),
     svg(
       'text',
@@ -60,9 +60,6 @@ function segment(phase: string, index: number, phases: string[]): SVGElement {
 /** Where in its turn the loop is. */
 export function ring(recording: Recording): Panel {
   const { steps, strings, threads } = recording.run;
-  const [nodeSegments, pageSegments] = [NODE_PHASES, PAGE_PHASES].map((phases) =>
-    phases.map(segment),
-  );
   const drawing = svg('svg', { 'aria-hidden': true });
   const caption = el('p', 'caption');
   return {
@@ -72,19 +69,18 @@ export function ring(recording: Recording): Panel {
       const kind = recording.kind(step);
       const phase = strings[steps.phase[step]] ?? '';
       const lit = isPage && !isEnd && !PAGE_PHASES.includes(phase) ? 'task' : phase;
-      const segments = isPage ? pageSegments : nodeSegments;
-      for (const each of segments) each.classList.toggle('lit', each.dataset.phase === lit);
+      const phases = isPage ? PAGE_PHASES : NODE_PHASES;
       const isJob = kind === 'tick' || kind === 'microtask';
       const phaseName = wordFor(words.phases, phase);
       const kindName = wordFor(words.kinds, kind);
       // A page's longer labels need more room at the sides.
       assign(drawing, {
         'data-tone': kind,
-        viewBox: isPage ? '-146 -88 292 176' : '-120 -88 240 168',
+        viewBox: isPage ? '-146 -88 292 176' : '-124 -88 248 168',
       });
       fill(
         drawing,
-        ...segments,
+        ...phases.map((each, index) => segment(each, index, phases, lit)),
         svg('circle', { class: isJob ? 'core draining' : 'core', r: INNER - 7 }),
         svg('text', { class: 'core-kind', y: isEnd ? 0 : -6 }, kindName),
         svg('text', { class: 'core-phase', y: 10 }, phaseName),

@@ -54,7 +54,7 @@ export function source(recording: Recording): Panel {
         .map(([place, text]) => [lineOf(place), text]),
     );
     const tone = toneOf(recording, moment.step);
-    list.element.style.setProperty('--digits', `${`${lines.length}`.length}`);
+    list.alignNumbers(lines.length);
     list.show(lines.length, Math.max(lit !== NONE ? lit : asking, 0), (line) =>
       el(
         'div',

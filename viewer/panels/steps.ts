@@ -41,6 +41,8 @@ export function steps(recording: Recording, navigation: Navigation, parting: num
     element: card('steps', words.steps, [list.element]),
     show(shown) {
       moment = shown;
+      // A built-in step's label has a point and more digits.
+      list.alignNumbers(recording.own.length * (moment.folded ? 1 : 100));
       list.show(moment.path.length + 1, moment.index, row);
     },
   };

@@ -8,7 +8,7 @@ import type { Viewport } from './axis.ts';
 
 // In pixels.
 const THINNEST = 2;
-const SPACE_BETWEEN_ARROWS = 14;
+const SPACE_BETWEEN_ARROWS = 24;
 const SPACE_BETWEEN_MARKS = 56;
 const OUT_OF_SIGHT = 10_000;
 

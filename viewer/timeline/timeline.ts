@@ -123,9 +123,11 @@ export class Timeline implements Panel {
   }
 
   #revealLane(thread: ThreadRef): void {
-    const { scrollTop, clientHeight } = this.element;
     const { lane } = this.#size;
-    this.element.scrollTop = clamp(scrollTop, (thread + 2) * lane - clientHeight, thread * lane);
+    queueMicrotask(() => {
+      const { scrollTop, clientHeight } = this.element;
+      this.element.scrollTop = clamp(scrollTop, (thread + 2) * lane - clientHeight, thread * lane);
+    });
   }
 
   #arrange(): void {

@@ -12,12 +12,34 @@ function printable(text: string): string {
   return kept.replace(UNPRINTABLE, (char) => `\\u{${char.charCodeAt(0).toString(16)}}`);
 }
 
-export function fill(parent: Element, ...children: Child[]): void {
-  parent.replaceChildren(
-    ...children
-      .filter((child) => child !== false && child !== undefined)
-      .map((child) => (typeof child === 'string' ? printable(child) : child)),
+function nodesOf(children: Child[]): Node[] {
+  return children.flatMap((child) =>
+    !child ? [] : typeof child === 'string' ? new Text(printable(child)) : child,
   );
+}
+
+function revise(old: ChildNode, node: Node): void {
+  const hasLikeTag = old.cloneNode().isEqualNode(node.cloneNode());
+  if (hasLikeTag) reconcile(old, [...node.childNodes]);
+  else old.replaceWith(node);
+}
+
+function reconcile(parent: Node, wanted: Node[]): void {
+  const present = [...parent.childNodes];
+  for (const spare of present.slice(wanted.length)) spare.remove();
+  wanted.forEach((node, index) => {
+    const old = present[index];
+    if (!old) parent.appendChild(node);
+    else if (!old.isEqualNode(node)) revise(old, node);
+  });
+}
+
+/**
+ * Gives `parent` these children, but keeps each old node that looks like the new one, which saves
+ * most of a step's layout. So a listener must do no more than its element's attributes say.
+ */
+export function fill(parent: Element, ...children: Child[]): void {
+  reconcile(parent, nodesOf(children));
 }
 
 /** A string is the class. A function is a listener, and `false` leaves its attribute out. */
@@ -28,7 +50,7 @@ export function assign(element: Element, attributes: string | Attributes): void 
   for (const [name, value] of entries) {
     if (typeof value === 'function') element.addEventListener(name, value as EventListener);
     else if (value === false || value === undefined) element.removeAttribute(name);
-    else element.setAttribute(name, `${value}`);
+    else if (element.getAttribute(name) !== `${value}`) element.setAttribute(name, `${value}`);
   }
 }
 
@@ -38,7 +60,7 @@ function made<E extends Element>(
   children: Child[],
 ): E {
   assign(element, attributes);
-  fill(element, ...children);
+  element.append(...nodesOf(children));
   return element;
 }
 

@@ -1,5 +1,5 @@
 import { clamp, range } from '../model/search.ts';
-import { assign, el } from './dom.ts';
+import { assign, el, fill } from './dom.ts';
 
 interface Options {
   label: string;
@@ -7,7 +7,7 @@ interface Options {
   choose?(index: number, isClick: boolean): void;
 }
 
-const SPARE_ROWS = 4;
+const SPARE_ROWS = 3;
 let lists = 0;
 
 /** Rows of one height, of which only those in sight exist. */
@@ -20,6 +20,7 @@ export class LongList {
   #current = 0;
   #render?: (index: number) => HTMLElement;
   #drawn = '';
+  #begin = 0;
   #wasTabbedTo = false;
   // Measured when the size changes, so that stepping need not wait for a layout to read them.
   #rowHeight = 0;
@@ -53,6 +54,11 @@ export class LongList {
     }).observe(this.element);
   }
 
+  /** Makes room for the numbers that begin the rows, of which `widest` is the longest. */
+  alignNumbers(widest: number): void {
+    this.element.style.setProperty('--digits', `${`${widest}`.length}`);
+  }
+
   /** Draws the rows anew, with row `current` in sight. */
   show(length: number, current: number, render: (index: number) => HTMLElement): void {
     this.#length = length;
@@ -73,7 +79,8 @@ export class LongList {
     if (wanted !== before || wholeRows < before) this.#top = Math.min(wholeRows, Math.max(top, 0));
     this.#drawn = '';
     this.#draw();
-    if (this.#top !== before) this.element.scrollTop = this.#top;
+    // Scrolling forces a layout, so it waits until every panel has drawn.
+    if (this.#top !== before) queueMicrotask(() => this.element.scrollTo({ top: this.#top }));
   }
 
   #draw(): void {
@@ -86,7 +93,12 @@ export class LongList {
     this.#rows.style.paddingTop = `${begin * row}px`;
     // The spare part of a row at the end lets the list scroll by whole rows to its last.
     this.#rows.style.height = `${this.#length * row + (this.#height % row)}px`;
-    this.#rows.replaceChildren(...rows);
+    // Each row that stays is kept in line with its new self, so that it need not be laid out again.
+    const shift = begin - this.#begin;
+    this.#begin = begin;
+    for (const gone of [...this.#rows.children].slice(0, Math.max(shift, 0))) gone.remove();
+    this.#rows.prepend(...rows.slice(0, Math.max(-shift, 0)));
+    fill(this.#rows, ...rows);
     const active = this.#choose && rows[this.#current - begin]?.id;
     assign(this.element, { 'aria-activedescendant': active });
   }

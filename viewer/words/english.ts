@@ -164,7 +164,7 @@ export const english = {
   steps: 'Steps',
   causes: 'Chain of causes',
   printedAt: 'Printed at {place}.',
-  calledWith: 'Asked for the one above with {call}.',
+  calledWith: '↑ Asked with {call}.',
   times: '×{count}',
   skipped: '{count} more cause|{count} more causes',
   unknownStep: 'a step that is not in the trace',

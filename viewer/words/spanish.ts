@@ -170,7 +170,7 @@ export const spanish: Words = {
   steps: 'Pasos',
   causes: 'Cadena de causas',
   printedAt: 'Se imprimió ({place}).',
-  calledWith: 'Pidió el de arriba con {call}.',
+  calledWith: '↑ Lo pidió con {call}.',
   times: '×{count}',
   skipped: '{count} causa más|{count} causas más',
   unknownStep: 'un paso que no está en la traza',
