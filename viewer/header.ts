@@ -1,4 +1,4 @@
-import type { Navigation } from './address.ts';
+import { atStep, type Navigation } from './address.ts';
 import { toggleBuiltins } from './keys.ts';
 import type { Moment } from './model/moment.ts';
 import { NONE, type Recording } from './model/recording.ts';
@@ -67,7 +67,7 @@ export function header(
       'identity',
       el('span', 'brand', icon('loop'), 'bucle'),
       el('h1', { title: command.join(' ') }, command.join(' ')),
-      view !== 'both' && link(navigation, { step: 'end' }, endingBadge(recording)),
+      view !== 'both' && link(navigation, atStep('end'), endingBadge(recording)),
       replay
         ? el('code', { class: 'token', title: replay }, say(words.token, { token: replay }))
         : clock === 'virtual' && el('span', 'badge', words.virtualClock),
