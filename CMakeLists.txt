@@ -42,6 +42,7 @@ set_property(SOURCE src/node/identity.cpp PROPERTY COMPILE_DEFINITIONS
 include(cmake/images.cmake)
 add_image(node)
 add_image(web)
+add_image(electron electron-window)
 include(cmake/viewer.cmake)
 
 # Linked without V8, which shows that these rooms stand on their own.

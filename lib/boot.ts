@@ -13,6 +13,7 @@ declare const exports: Exports;
 
 const loaded = new Map<string, { exports: Exports }>([['boot', { exports }]]);
 const bindings = new Map<string, Exports>();
+const hostModules = new Map<string, unknown>();
 let native: Builtins;
 let publicNames: Set<string>;
 
@@ -46,7 +47,14 @@ export function publicModuleNames(): ReadonlySet<string> {
 
 /** What a program gets for a built-in's name, with or without `node:`. */
 export function loadPublic(name: string): unknown {
-  return loadModule(`node/${name.startsWith('node:') ? name.slice(5) : name}`).default;
+  const bare = name.startsWith('node:') ? name.slice(5) : name;
+  return hostModules.get(bare) ?? loadModule(`node/${bare}`).default;
+}
+
+/** Adds a built-in that only this thread's host has. */
+export function definePublic(name: string, value: object): void {
+  hostModules.set(name, value);
+  (publicModuleNames() as Set<string>).add(name);
 }
 
 export function isLoaded(id: string): boolean {

@@ -15,7 +15,8 @@ export function prepare(): void {
   defineGlobals();
 }
 
-export function start(): void {
+/** `beforeEntry` is for a host that is built on this one. */
+export function start(beforeEntry?: () => void): void {
   connectLoop();
   describeLaunch();
   emitSignals();
@@ -23,5 +24,6 @@ export function start(): void {
     type Parent = typeof import('../internal/child-process/parent.ts');
     load<Parent>('../internal/child-process/parent.ts').connectToParent();
   }
+  beforeEntry?.();
   runEntry();
 }

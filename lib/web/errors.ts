@@ -19,6 +19,8 @@ export interface ErrorDetails {
 
 export const uncaught = {
   count: 0,
+  /** Whether an error or a promise is from a context that the page must not reach. */
+  isIsolated: (_value: unknown): boolean => false,
   /** Takes an error that no listener cancelled. A worker passes it on to its parent. */
   escalate(report: string, _details?: ErrorDetails): void {
     uncaught.count++;
@@ -43,7 +45,7 @@ function describe(error: unknown, how: (error: unknown) => string): string {
 
 const withoutHostFrames = (text: string) => text.replace(/\n +at (.*\()?node:[^\n{]*[^\n{ ]/g, '');
 
-function reportOf(error: unknown, heading: string): string {
+export function reportOf(error: unknown, heading: string): string {
   const site = Error.isError(error) ? nativeScripts.siteOfError(error) : undefined;
   const text = withoutHostFrames(describe(error, inspect));
   // A syntax error's stack does not say where the fault is.
@@ -52,7 +54,7 @@ function reportOf(error: unknown, heading: string): string {
 }
 
 export function raise(details: ErrorDetails, error: unknown, report: string): void {
-  if (!reporting) {
+  if (!reporting && !uncaught.isIsolated(error)) {
     reporting = true;
     try {
       if (!fire(globalThis, 'error', { ...details, error, cancelable: true }, 'ErrorEvent')) return;
@@ -78,7 +80,9 @@ export function watchRejections(): void {
   trackRejections((type, promise, reason) => {
     const cancelable = type === 'unhandledrejection';
     const init = { promise, reason, cancelable };
-    if (!fire(globalThis, type, init, 'PromiseRejectionEvent') || !cancelable) return;
+    const isHidden = uncaught.isIsolated(promise) || uncaught.isIsolated(reason);
+    const goesOn = isHidden || fire(globalThis, type, init, 'PromiseRejectionEvent');
+    if (!goesOn || !cancelable) return;
     uncaught.escalate(reportOf(reason, 'Uncaught (in promise)'));
   });
 }

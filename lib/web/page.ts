@@ -1,5 +1,4 @@
 // A page's life: it is parsed, the user acts on it, and it ends when nothing is pending.
-import { loadModule } from '../boot.ts';
 import { option } from '../internal/launch.ts';
 import { basename, dirname } from '../internal/path/posix.ts';
 import { EXIT_FAILED, EXIT_WRONG_CALL, exit, quit } from './diagnostics.ts';
@@ -29,30 +28,37 @@ function setFrameRate(): void {
   webLoop.setFrameInterval(1000 / rate);
 }
 
+export function decodeMarkup(bytes: Uint8Array): string {
+  document._encoding = jsdom.sniffEncoding(bytes, { defaultEncoding: 'UTF-8' });
+  return decode(bytes, document._encoding);
+}
+
 function markupOf(file: string, url: string): string {
   const bytes = readGivenFile(file);
   if (/\.[cm]?[jt]sx?$/i.test(file)) {
     const { blankPageFor } = load<typeof import('./blank-page.ts')>('./blank-page.ts');
     return blankPageFor(decode(bytes), url);
   }
-  document._encoding = jsdom.sniffEncoding(bytes, { defaultEncoding: 'UTF-8' });
-  return decode(bytes, document._encoding);
+  return decodeMarkup(bytes);
 }
 
-/** `preload`, unless empty, is the id of a module whose `preload` function runs before the page. */
-export function start(file: string, preload: string): void {
-  if (file === '') quit('the browser host needs a file', EXIT_WRONG_CALL);
-  const path = realPath(file);
-  const url = `${ORIGIN}/${encodeURIComponent(basename(path))}`;
-  openScope(url, dirname(path));
+/** Makes the window ready for its markup. `folder` is the real path that the origin serves. */
+export function openPage(url: string, folder: string): void {
+  openScope(url, folder);
   for (const name of ['window', 'document', 'location', 'top']) {
     Object.defineProperty(globalThis, name, { configurable: false });
   }
   setFrameRate();
+}
+
+export function start(file: string): void {
+  if (file === '') quit('the browser host needs a file', EXIT_WRONG_CALL);
+  const path = realPath(file);
+  const url = `${ORIGIN}/${encodeURIComponent(basename(path))}`;
+  openPage(url, dirname(path));
   const actions = readActions();
   const markup = markupOf(file, url);
   addEventListener.call(globalThis, 'pageshow', () => play(actions), { once: true });
-  if (preload) (loadModule(preload).preload as () => void)();
   document._startParsingSession().parse(markup);
 }
 

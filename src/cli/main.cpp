@@ -34,6 +34,7 @@ int print(const std::string& text) { return engine::write_fully(STDOUT_FILENO, t
 
 int run_host(engine::Session& session) {
   session.launch_for_worker = launch_for_worker;
+  if (session.launch.option("--host") == "electron") return node::run(session, "electron");
   return web::is_wanted(session.launch) ? web::run(session) : node::run(session);
 }
 

@@ -126,9 +126,11 @@ v8::MaybeLocal<v8::Object> refuse_source(Local<v8::Context>, std::size_t, Local<
   return {};
 }
 
-void instantiate(Realm& realm, Module& module) {
-  std::ignore = module.record.Get(realm.isolate())
-                    ->InstantiateModule(realm.context(), dependency_at, refuse_source);
+// The graph's code will run in the context that made `home`.
+void instantiate(Realm& realm, Module& module, Local<v8::Object> home) {
+  const auto context = home->GetCreationContext(realm.isolate()).FromMaybe(realm.context());
+  std::ignore =
+      module.record.Get(realm.isolate())->InstantiateModule(context, dependency_at, refuse_source);
 }
 
 Result<MaybeValue> evaluate(Realm& realm, Module& module) {

@@ -59,9 +59,11 @@ Realm::Realm(const Image& image, Session& session, loop::Loop& loop, io::Port& p
   milestones_.isolate_ready = loop.clock().now();
 
   const v8::HandleScope scope{isolate_};
-  const Local<v8::Context> context = snapshot.empty()
-                                         ? v8::Context::New(isolate_)
-                                         : v8::Context::FromSnapshot(isolate_, 0).ToLocalChecked();
+  // Not an option, but read as one: a host sets it for its threads of another kind.
+  const std::size_t index = std::stoul(session.launch.option("context").value_or("0"));
+  const Local<v8::Context> context =
+      snapshot.empty() ? v8::Context::New(isolate_)
+                       : v8::Context::FromSnapshot(isolate_, index).ToLocalChecked();
   context_.Reset(isolate_, context);
   context->Enter();
   milestones_.context_ready = loop.clock().now();

@@ -74,7 +74,7 @@ int run_thread(Realm& realm, loop::NodeLoop& loop, std::string_view entry, std::
   return realm.stop_code();
 }
 
-int run(engine::Session& session) {
+int run(engine::Session& session, const std::string& host) {
   // Never torn down: the process ends next, and must not wait for a job that is still blocked.
   struct MainThread {
     io::Seat seat;
@@ -82,8 +82,8 @@ int run(engine::Session& session) {
   };
   static auto* const thread = new MainThread{session.world.add_thread()};
   static auto* const realm =
-      new Realm{engine::Image::of_host("node"), session, thread->loop, *thread->seat.port};
-  return run_thread(*realm, thread->loop, "hosts/node", "main");
+      new Realm{engine::Image::of_host(host), session, thread->loop, *thread->seat.port};
+  return run_thread(*realm, thread->loop, "hosts/" + host, "main");
 }
 
 }  // namespace bucle::node

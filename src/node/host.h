@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "engine/realm.h"
@@ -8,8 +9,9 @@
 
 namespace bucle::node {
 
-// Runs the session's program as Node's main thread would.
-int run(engine::Session& session);
+// Runs the session's program as Node's main thread would. `host` names the image, and its entry in
+// lib/hosts.
+int run(engine::Session& session, const std::string& host = "node");
 
 // The life of one Node thread, main or worker: its entry, the loop, `beforeExit` and `exit`.
 // `entry` is the module of lib/ whose `start` function runs the program. Returns the exit code.

@@ -74,13 +74,6 @@ int run_thread(Realm& realm, loop::WebLoop& loop, std::string_view entry, std::s
   return realm.stop_code();
 }
 
-int run_page(Realm& realm, loop::WebLoop& loop, const std::string& file, std::string_view name,
-             std::string_view preload) {
-  const v8::HandleScope scope{realm.isolate()};
-  return run_thread(realm, loop, "web/page", name,
-                    {engine::to_js(realm, file), engine::to_js(realm, preload)});
-}
-
 int run(engine::Session& session) {
   // Never torn down: the process ends next.
   struct MainThread {
@@ -91,7 +84,9 @@ int run(engine::Session& session) {
   static auto* const realm =
       new Realm{engine::Image::of_host("web"), session, thread->loop, *thread->seat.port};
   const std::vector<std::string>& args = session.launch.args;
-  return run_page(*realm, thread->loop, args.empty() ? "" : args.front(), "main");
+  const v8::HandleScope scope{realm->isolate()};
+  return run_thread(*realm, thread->loop, "web/page", "main",
+                    {engine::to_js(*realm, args.empty() ? std::string{} : args.front())});
 }
 
 }  // namespace bucle::web

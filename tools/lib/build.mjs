@@ -1,10 +1,10 @@
-// build.mjs HOST OUT.json: compiles the modules of lib/ that one host can reach.
+// build.mjs OUT.json HOST...: compiles the modules of lib/ that these entries can reach.
 import fs from 'node:fs';
 import path from 'node:path';
 import { compileModule } from './module.mjs';
 import { bundlePackage } from './package.mjs';
 
-const [host, output] = process.argv.slice(2);
+const [output, ...hosts] = process.argv.slice(2);
 const lib = path.join(import.meta.dirname, '../../lib');
 const cacheFile = `${output}.cache`;
 const tools = fs.globSync(`${import.meta.dirname}/**`);
@@ -60,8 +60,9 @@ const CALLED_FROM_CXX = [
 if (host === 'web') CALLED_FROM_CXX.push('web/trace/probe');
 // Every host has Node's public modules, since the npm packages that it uses load them by name.
 const publicModules = fs.globSync('node/**/*.ts', { cwd: lib }).map((file) => file.slice(0, -3));
+const entries = hosts.map((host) => `hosts/${host}`);
 try {
-  for (const id of [...CALLED_FROM_CXX, `hosts/${host}`, ...publicModules]) await visit(id, id);
+  for (const id of [...CALLED_FROM_CXX, ...entries, ...publicModules]) await visit(id, id);
   for (const id of modules.keys()) refuseCycles([id]);
 } catch (error) {
   console.error(error.message);

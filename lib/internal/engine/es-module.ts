@@ -20,7 +20,7 @@ const native = binding<{
   createSynthetic(name: string, exports: string[], evaluate: () => void): ModuleHandle;
   setExport(module: ModuleHandle, name: string, value: unknown): void;
   link(module: ModuleHandle, dependencies: ModuleHandle[]): void;
-  instantiate(module: ModuleHandle): void;
+  instantiate(module: ModuleHandle, home: object): void;
   evaluate(module: ModuleHandle): Promise<void>;
   status(module: ModuleHandle): number;
   outcome(module: ModuleHandle): unknown;
@@ -86,9 +86,12 @@ export class EsModule {
     this.dependencies = dependencies;
   }
 
-  /** Binds the imports of the whole graph, all of which must be linked. */
-  instantiate(): void {
-    native.instantiate(this.#handle);
+  /**
+   * Binds the imports of the whole graph, all of which must be linked. `home` is any object of the
+   * context in which the graph is to run.
+   */
+  instantiate(home: object = this): void {
+    native.instantiate(this.#handle, home);
   }
 
   /** Runs the graph up to its top-level awaits. What it throws rejects the promise. */

@@ -47,8 +47,16 @@ export function compileScript(source: string, origin: Origin): ScriptHandle {
   });
 }
 
+/**
+ * Where Node's modules run, if not among this thread's own globals: in the context that made
+ * `home`, and with the members of `scopes` as further globals.
+ */
+export const moduleWorld: { home?: object; scopes?: object[] } = {};
+
 /** Compiles one of the program's own files as the body of a function. */
 export function compileBody(source: string, name: string, parameters: string[]): Callback {
   const text = sourceTools.rewrite(source, [name], 'commonjs');
-  return noteSourceMap(name, nativeScripts.compileFunction(text, [name], parameters));
+  const { home, scopes } = moduleWorld;
+  const body = nativeScripts.compileFunction(text, [name], parameters, undefined, home, scopes);
+  return noteSourceMap(name, body);
 }

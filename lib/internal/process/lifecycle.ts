@@ -13,6 +13,9 @@ const { trackRejections } = binding<{ trackRejections(listener: Callback): void 
 /** Run when the loop has ended by itself, before `exit`. One may set the exit code. */
 export const onLoopEnd = new Set<() => void>();
 
+/** A host whose other threads may yet send work says so here, and holds the loop for them. */
+export const ending = { isPostponed: () => false };
+
 /** Joins this thread's JavaScript to its loop. A snapshot cannot hold these links. */
 export function connectLoop(): void {
   nativeLoop.share(counts.buffer);
@@ -25,6 +28,7 @@ export function onThrow(error: unknown, site?: ThrowSite): void {
 }
 
 export function emitBeforeExit(): void {
+  if (ending.isPostponed()) return;
   setAsyncContext(undefined);
   process.emit('beforeExit', process.exitCode ?? 0);
   drainQueues();

@@ -18,8 +18,8 @@ import { click, hover } from './mouse.ts';
 export type Gesture = Generator<[label: string, delay: number], void>;
 
 /** An element gets this long to appear, unless the page runs out of work first. */
-const PATIENCE = 5000;
-const LOOK_EVERY = 20;
+export const PATIENCE = 5000;
+export const LOOK_EVERY = 20;
 
 /** The action that waits for its element. Looking for that does not keep the page open. */
 let waiting: Action | undefined;
@@ -47,7 +47,7 @@ function wheelTo(top: number): void {
   if (fire(document.body ?? document, 'wheel', init, 'WheelEvent')) scrollTo(document, { top });
 }
 
-function* perform(action: Action): Gesture {
+export function* perform(action: Action): Gesture {
   const { verb, values } = action;
   if (verb === 'scroll') return wheelTo(Number(values[0]));
   if (verb === 'resize') return resizeViewport(Number(values[0]), Number(values[1]));
@@ -59,17 +59,17 @@ function* perform(action: Action): Gesture {
   for (const key of verb === 'type' ? values[0] : values) yield* press(key);
 }
 
-function* performAll(actions: Action[]): Gesture {
+function* performAll(actions: Action[], performOne: typeof perform): Gesture {
   const loadedAt = clock.peek();
   for (const action of actions) {
     yield [action.verb, loadedAt + action.at - clock.peek()];
-    yield* perform(action);
+    yield* performOne(action);
   }
 }
 
 /** Call when the page has loaded. */
-export function play(actions: Action[]): void {
-  const user = performAll(actions);
+export function play(actions: Action[], performOne = perform): void {
+  const user = performAll(actions, performOne);
   const advance = () => {
     const { done, value } = user.next();
     if (done) return;

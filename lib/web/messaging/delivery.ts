@@ -2,13 +2,12 @@
 import { fire } from '../dom/events.ts';
 import { implOf, interfaceOf } from '../dom/jsdom.ts';
 import type { EventImpl } from '../dom/types.ts';
+import { received } from '../workers/census.ts';
 
 const messageEvents = interfaceOf<EventImpl>('MessageEvent');
 const NO_PORTS = Object.freeze([]);
 
 export const ports = new WeakSet<object>();
-/** A thread that has run out of work gets more only by a message. */
-export const received = { count: 0 };
 
 export function deliver(
   target: object,

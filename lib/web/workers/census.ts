@@ -3,7 +3,9 @@
 // A thread with no work gets more only by a message. So the page asks each worker how many it has
 // received, and a worker answers only when it has no work, adding the answers of its own workers.
 // If two rounds give the same total, nothing happened between them and no message is under way.
-import { received } from '../messaging/delivery.ts';
+
+/** How many messages this thread has received. */
+export const received = { count: 0 };
 
 export interface Member {
   ask(): void;

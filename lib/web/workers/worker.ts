@@ -12,11 +12,11 @@ import { defineInterface } from '../../internal/web-interface.ts';
 import { requireArguments } from '../checks.ts';
 import { defineHandlers, EventTarget, fire } from '../dom/events.ts';
 import { raise, uncaught } from '../errors.ts';
-import { deliver, deliverError, received } from '../messaging/delivery.ts';
+import { deliver, deliverError } from '../messaging/delivery.ts';
 import { isServed, pageFolder } from '../net/origin.ts';
 import { isOk, isRemote, requestNow, resolveUrl } from '../net/request.ts';
 import { decode } from '../scripts/sources.ts';
-import { answer, enrol, type Member, withdraw } from './census.ts';
+import { answer, enrol, type Member, received, withdraw } from './census.ts';
 import { Kind, type Note, type Settings } from './protocol.ts';
 
 const native = binding<{

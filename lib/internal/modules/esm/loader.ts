@@ -1,6 +1,6 @@
 // The map of this thread's ES modules. A graph is read and linked in one go, with no loop turn.
 import { EsModule, type Namespace } from '../../engine/es-module.ts';
-import type { Attributes } from '../../engine/scripts.ts';
+import { type Attributes, moduleWorld } from '../../engine/scripts.ts';
 import { whileLoading } from '../../engine/sources.ts';
 import { dirname, resolve } from '../../path/posix.ts';
 import { toJavaScript } from '../compile.ts';
@@ -102,7 +102,7 @@ export function prepareGraph(root: EsModule): EsModule {
     for (const dependency of module.dependencies!) reached.add(dependency);
   }
   try {
-    root.instantiate();
+    root.instantiate(moduleWorld.home);
   } catch (error) {
     throw hints().explainMissingExport(error, reached);
   }
