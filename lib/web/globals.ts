@@ -14,6 +14,7 @@ import {
 } from './performance/slow-work.ts';
 import { Performance, PerformanceObserver, performance } from './performance/timeline.ts';
 import './dom/blobs.ts';
+import './dom/inner-text.ts';
 import './net/connections.ts';
 import { structuredClone } from '../internal/clone/structured-clone.ts';
 import { URLSearchParams } from '../internal/url/search-params.ts';

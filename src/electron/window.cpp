@@ -34,7 +34,10 @@ engine::Result<std::unique_ptr<engine::Thread>> start(Realm& parent, std::string
 }
 
 // Holds this thread's loop still until another thread writes to it, or something else is recorded.
-void await_news(Realm& realm) { realm.loop().clock().wait(realm.port(), loop::kNever); }
+void await_news(Realm& realm) {
+  // The engine notices a stop only after many turns of the caller's loop.
+  if (!realm.stopping()) realm.loop().clock().wait(realm.port(), loop::kNever);
+}
 
 const engine::BindingModule kWindows{
     "windows", {engine::bind<start>("start"), engine::bind<await_news>("awaitNews")}};

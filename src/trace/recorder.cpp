@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "node/steps.h"
+
 namespace bucle::trace {
 
 using loop::Cause;
@@ -17,7 +19,7 @@ Recorder::Recorder(engine::Realm& realm, Log& log, std::string_view name, bool m
     : loop_{realm.loop()},
       log_{log},
       sites_{realm, log},
-      is_page_{&realm.image() != &engine::Image::of_host("node")},
+      is_page_{realm.state<node::Steps>().loop == nullptr},
       mutes_{mutes} {
   const std::scoped_lock lock{log_.mutex};
   thread_ = log_.add_thread({std::string{name}, is_page_});

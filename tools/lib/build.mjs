@@ -56,13 +56,13 @@ const CALLED_FROM_CXX = [
   'internal/engine/pending-awaits',
   'internal/source-maps/lookup',
 ];
-// And those that only a page has.
-if (host === 'web') CALLED_FROM_CXX.push('web/trace/probe');
 // Every host has Node's public modules, since the npm packages that it uses load them by name.
 const publicModules = fs.globSync('node/**/*.ts', { cwd: lib }).map((file) => file.slice(0, -3));
 const entries = hosts.map((host) => `hosts/${host}`);
 try {
   for (const id of [...CALLED_FROM_CXX, ...entries, ...publicModules]) await visit(id, id);
+  // And one that only a host with pages has.
+  if (modules.has('web/page')) await visit('web/trace/probe', 'web/page');
   for (const id of modules.keys()) refuseCycles([id]);
 } catch (error) {
   console.error(error.message);

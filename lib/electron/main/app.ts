@@ -78,12 +78,12 @@ class App extends EventEmitter {
   getLocale = (): string => new Intl.DateTimeFormat().resolvedOptions().locale;
   /** Runs share no profile, so each is the only instance of its app. */
   requestSingleInstanceLock = (): boolean => {
- holdsLock = true;
- return true;
-};
+    holdsLock = true;
+    return true;
+  };
   releaseSingleInstanceLock = (): void => {
-holdsLock = false;
-};
+    holdsLock = false;
+  };
   hasSingleInstanceLock = (): boolean => holdsLock;
   getPath = getPath;
   setPath = setPath;

@@ -168,9 +168,9 @@ export class Renderer implements Member {
   ask(): void {
     // It cannot answer, and can do nothing until the main process does.
     if (Renderer.#blocked.has(this)) {
-this.#noteIdle();
-return;
-}
+      this.#noteIdle();
+      return;
+    }
     nativeThreads.setReferenced(this.#thread!, true);
     this.tell(['census', ++this.#round]);
   }

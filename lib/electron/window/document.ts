@@ -76,6 +76,8 @@ function objectsToUnloading(): boolean {
     ['beforeunload', { cancelable: true }],
     { isTrusted: true },
   );
+  // jsdom leaves it the boolean that other events have.
+  Object.defineProperty(event, 'returnValue', { value: '', writable: true });
   return !implOf(globalThis)._dispatch(event) || Boolean(Reflect.get(event, 'returnValue'));
 }
 

@@ -17,7 +17,7 @@ function forPreload<Value>(value: Value): Value {
   return needsCopy ? worlds.preload.clone(value) : value;
 }
 
-export class IpcRenderer extends EventEmitter {
+class IpcRenderer extends EventEmitter {
   send(channel: string, ...args: unknown[]): void {
     validateString(channel, 'channel');
     tell(['message', channel, args]);

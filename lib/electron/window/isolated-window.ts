@@ -17,7 +17,8 @@ function windowMembers(): Map<string, PropertyDescriptor> {
   const members = new Map<string, PropertyDescriptor>();
   for (const holder of [EventTarget.prototype, page]) {
     for (const name of Object.getOwnPropertyNames(holder)) {
-      if (!name.startsWith('_')) members.set(name, Object.getOwnPropertyDescriptor(holder, name)!);
+      const isJsdoms = /^_[a-z]/.test(name);
+      if (!isJsdoms) members.set(name, Object.getOwnPropertyDescriptor(holder, name)!);
     }
   }
   return members;

@@ -83,9 +83,9 @@ export function start(): void {
 export function finish(): void {
   const count = askedIn === undefined ? undefined : takeCensus();
   if (count === undefined) {
-webLoop.sleep();
-return;
-}
+    webLoop.sleep();
+    return;
+  }
   tell(['census', askedIn!, count]);
   askedIn = undefined;
 }

@@ -1,5 +1,5 @@
 // The engine cannot interrupt native code for a sample, so built-ins that may run long report in.
-import { loadPublic } from '../../boot.ts';
+import { isLoaded, loadModule, loadPublic } from '../../boot.ts';
 import { defineLazy } from '../lazy.ts';
 import { native } from './native.ts';
 
@@ -40,6 +40,15 @@ export function watchNodeBuiltins(): void {
   for (const name of ['randomBytes', 'sign', 'verify']) {
     watchBlocking(loadPublic('crypto') as object, 'crypto', name, `crypto.${name} with a callback`);
   }
+}
+
+/** By name, since only the Electron host's image has the module. */
+export function watchElectronWindow(): void {
+  const id = 'electron/window/ipc';
+  if (!isLoaded(id)) return;
+  const ipc = Object.getPrototypeOf(loadModule(id).ipcRenderer);
+  watchBlocking(ipc, 'ipcRenderer', 'sendSync', 'ipcRenderer.invoke');
+  watchNodeBuiltins();
 }
 
 /** A sample that falls in one of these would otherwise wait, and land on a later line. */

@@ -4,7 +4,12 @@ import { isPending } from '../engine/pending-awaits.ts';
 import { sourceTools } from '../engine/sources.ts';
 import { type ResourceType, setWatcher } from '../loop/watchers.ts';
 import { addPromiseHooks } from '../promise-hooks.ts';
-import { watchBlocking, watchLongBuiltins, watchNodeBuiltins } from './builtins.ts';
+import {
+  watchBlocking,
+  watchElectronWindow,
+  watchLongBuiltins,
+  watchNodeBuiltins,
+} from './builtins.ts';
 import { native } from './native.ts';
 
 // src/doctor/patient.h has the same layout. The first number is the tracker's of awaits.
@@ -80,6 +85,7 @@ export function install(isPage: boolean, isMainThread: boolean): Int32Array {
   watchLongBuiltins();
   if (isPage) {
     watchPageIntervals();
+    watchElectronWindow();
     const { prototype } = Reflect.get(globalThis, 'XMLHttpRequest');
     watchBlocking(prototype, 'XMLHttpRequest', 'send', 'fetch or an asynchronous request');
   } else {
