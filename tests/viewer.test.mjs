@@ -178,6 +178,22 @@ test('built-in steps are folded until asked for, and change no number', async (t
   assert.deepEqual(await texts('.steps .step-number'), folded);
 });
 
+test('a cause is named by the user’s call, not by the tick that it began with', async (t) => {
+  const files = {
+    'client.mjs': `import http from 'node:http';
+      const server = http.createServer((request, reply) => reply.end()).listen(0, '127.0.0.1', () => {
+        http.get({ host: '127.0.0.1', port: server.address().port, agent: false }, function answered(reply) {
+          reply.resume();
+          server.close();
+        });
+      });`,
+  };
+  const { page, text } = await view(t, files);
+  assert.equal(await text(TITLE), '(start)');
+  await page.locator('.steps .line', { hasText: 'answered' }).click();
+  assert.match(await text('.sentence'), /^Asked for in step \d+, with net\.\w+ at line 3\.$/);
+});
+
 test('with --calls, the stack grows and shrinks within a step', async (t) => {
   const files = {
     'calls.cjs': `function inner() {\n  console.log('deep');\n}\nfunction outer() { inner(); }\nouter();`,

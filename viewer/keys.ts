@@ -7,7 +7,7 @@ import { nextLongTask, type Timeline, ZOOM_STEP } from './timeline/timeline.ts';
 import type { Transport } from './transport.ts';
 import { el } from './widgets/dom.ts';
 import type { Words } from './words/english.ts';
-import { words } from './words/index.ts';
+import { wordFor, words } from './words/index.ts';
 
 export interface Controls {
   transport: Transport;
@@ -90,7 +90,7 @@ export function helpDialog(): HTMLDialogElement {
     el(
       'kbd',
       {},
-      key.replace(' ', words.space).replace('ArrowLeft', '←').replace('ArrowRight', '→'),
+      key.replace(/\w+| /g, (name) => wordFor(words.keyCaps, name)),
     );
   const rows = Object.entries(SHORTCUTS).flatMap(([name, actions]) => [
     el('dt', {}, ...Object.keys(actions).map(cap)),

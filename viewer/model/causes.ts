@@ -20,10 +20,11 @@ export function causesOf(moment: Moment): Cause[] {
   const { steps, tasks } = moment.recording.run;
   const chain: Cause[] = [];
   for (let { step } = moment; ; ) {
-    const task = moment.taskBehind(step);
+    const task = moment.callBehind(step);
     if (task === NONE) return chain;
     // A cause comes before its effect. Trusting a damaged trace here would loop for ever.
-    step = tasks.by[task] < step ? tasks.by[task] : NONE;
+    const cause = moment.causeOf(step);
+    step = cause < step ? cause : NONE;
     const last = chain.at(-1);
     const repeats =
       last !== undefined &&

@@ -77,6 +77,17 @@ export class Moment {
     return (this.folded ? origins : run.steps.task)[step] ?? NONE;
   }
 
+  /** The task that best names that call. The tick with which `http.get` begins would mislead. */
+  callBehind(step = this.step): TaskRef {
+    const task = this.taskBehind(step);
+    return this.hidesJob(task) ? this.recording.run.steps.task[step] : task;
+  }
+
+  hidesJob(task: TaskRef): boolean {
+    const { queues } = this.recording;
+    return this.folded && queues.isJob(task) && queues.isFolded(task);
+  }
+
   /** The step that asked for that task. */
   causeOf(step = this.step): StepRef {
     return this.recording.run.tasks.by[this.taskBehind(step)] ?? NONE;

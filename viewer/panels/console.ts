@@ -32,21 +32,27 @@ export function consolePanel(recording: Recording, navigation: Navigation): Pane
       later.input.checked = moment.hidesLater;
       fill(note, length === 0 && words.nothingPrinted);
       list.element.hidden = length === 0;
-      list.show(length, moment.line !== NONE ? moment.line : printed - 1, (line) => {
-        const step = lines.steps[line];
-        const when = line >= printed ? 'later' : step === moment.step ? 'now' : 'earlier';
-        return el(
-          'div',
-          {
-            class: `line ${when}`,
-            'data-tone': recording.kind(step),
-            'data-stream': run.output.stream[lines.writes[line]],
-            'aria-selected': `${line === moment.line}`,
-          },
-          el('span', 'step-number', recording.label(step)),
-          el('samp', {}, lines.texts[line]),
-        );
-      });
+      // An error's first line says more than the end of its stack.
+      const latest = countBelow(lines.writes, lines.writes[printed - 1]);
+      list.show(
+        length,
+        moment.line !== NONE ? moment.line : printed > 0 ? latest : NONE,
+        (line) => {
+          const step = lines.steps[line];
+          const when = line >= printed ? 'later' : step === moment.step ? 'now' : 'earlier';
+          return el(
+            'div',
+            {
+              class: `line ${when}`,
+              'data-tone': recording.kind(step),
+              'data-stream': run.output.stream[lines.writes[line]],
+              'aria-selected': `${line === moment.line}`,
+            },
+            el('span', 'step-number', recording.label(step)),
+            el('samp', {}, lines.texts[line]),
+          );
+        },
+      );
     },
   };
 }

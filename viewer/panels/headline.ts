@@ -31,9 +31,12 @@ function beatSentence({ recording: { run }, beats, beat }: Moment): Child[] {
 function causeSentences(moment: Moment, navigation: Navigation): Child[] {
   const { recording, step } = moment;
   if (moment.isEnd) return [endingOf(recording.run.end, words.endingsInFull)];
-  const task = moment.taskBehind();
+  const task = moment.callBehind();
   if (recording.isPaint(step)) return [words.paints];
-  if (task === NONE) return [recording.kind(step) === 'script' ? words.scriptRuns : words.noCause];
+  if (task === NONE) {
+    if (recording.kind(step) !== 'script') return [words.noCause];
+    return [recording.placeOf(step) === NONE ? words.starts : words.scriptRuns];
+  }
   const cause = moment.causeOf();
   const call = callOf(moment, task);
   const asked = moment.shows(cause)

@@ -13,8 +13,9 @@ export function titleOf(recording: Recording, step: StepRef): string {
   const { steps, strings, end } = recording.run;
   if (step === recording.end) return endingOf(end);
   if (steps.name[step] !== 0) return wordFor(words.names, strings[steps.name[step]]);
-  if (recording.kind(step) === 'script') return words.names[TOP_LEVEL];
-  if (steps.place[step] !== NONE) return words.anonymous;
+  const isScript = recording.kind(step) === 'script';
+  if (steps.place[step] !== NONE) return isScript ? words.names[TOP_LEVEL] : words.anonymous;
+  if (isScript) return words.start;
   if (recording.isPaint(step)) return words.phases.paint;
   return recording.api(steps.task[step]) || words.builtin;
 }
@@ -53,11 +54,10 @@ export function placeTag(recording: Recording, place: PlaceRef | undefined = NON
 }
 
 /** The API that made a task, and the line that called it. */
-export function callOf({ recording, folded }: Moment, task: TaskRef): Child {
+export function callOf(moment: Moment, task: TaskRef): Child {
+  const { recording } = moment;
   const place = placeTag(recording, recording.run.tasks.from[task]);
-  // The tick with which `http.get` begins its work would only mislead.
-  const isHidden = folded && recording.queues.isFolded(task) && recording.queues.isJob(task);
-  const api = isHidden ? words.aBuiltin : el('code', {}, recording.api(task));
+  const api = moment.hidesJob(task) ? words.aBuiltin : el('code', {}, recording.api(task));
   return place ? el('span', {}, ...phrase(words.callAt, { api, place })) : api;
 }
 
@@ -81,6 +81,6 @@ export function settling(navigation: Navigation, moment: Moment, step: StepRef):
   if (moment.shows(settler)) {
     return phrase(words.settledIn, { step: stepLink(navigation, moment, settler) });
   }
-  const task = moment.taskBehind(settler);
+  const task = moment.callBehind(settler);
   return task === NONE ? [] : phrase(words.settledBy, { call: callOf(moment, task) });
 }

@@ -26,6 +26,7 @@ export const spanish: Words = {
     '(no handler)': '(sin manejador)',
     '(follows a promise)': '(sigue a una promesa)',
   },
+  start: '(arranque)',
   aBuiltin: 'una función interna',
   anonymous: '(anónima)',
   builtin: '(interno)',
@@ -33,6 +34,7 @@ export const spanish: Words = {
   waited: 'esperó',
   ran: 'duró',
   longTask: 'tarea larga: {time}',
+  starts: 'Se carga el programa. No consta que se haya ejecutado aún ninguna de sus líneas.',
   scriptRuns: 'El script se ejecuta hasta el final antes de que empiece nada de lo que pide.',
   paints: 'El fotograma muestra lo que ha cambiado desde el anterior.',
   noCause: 'No consta que ninguna línea del programa pidiera este paso.',
@@ -218,7 +220,14 @@ export const spanish: Words = {
     zoom: 'Ampliar la línea de tiempo (o Ctrl y la rueda)',
     help: 'Esta lista',
   },
-  space: 'Espacio',
+  keyCaps: {
+    ' ': 'Espacio',
+    ArrowLeft: '←',
+    ArrowRight: '→',
+    Shift: 'Mayús',
+    Home: 'Inicio',
+    End: 'Fin',
+  },
 
   unreadable:
     'Este archivo no contiene una traza completa. Genéralo de nuevo con bucle trace --html.',
