@@ -19,7 +19,7 @@ const browser = await launchChromium();
 const newPage = () => browser.newPage({ viewport: { width: 1440, height: 900 } });
 const url = `${pathToFileURL(file)}#step=50000`;
 const percentile = (values, share) =>
-  values.toSorted((a, b) => a - b)[Math.floor(share * (values.length - 1))].toFixed(1);
+  values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1].toFixed(1);
 
 /** Resolves to the time since the page began to load, once the next frame has been drawn. */
 const afterFrame = () =>
@@ -27,11 +27,29 @@ const afterFrame = () =>
     requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
   });
 
-const openings = [];
+/** Reads processor time, which other work on the machine changes less than it does the clock's. */
+async function meterOf(page) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
+  return async (metric) => {
+    await page.evaluate(afterFrame);
+    const { metrics } = await devtools.send('Performance.getMetrics');
+    return 1000 * metrics.find(({ name }) => name === metric).value;
+  };
+}
+
+function report(name, values) {
+  const [median, high] = [0.5, 0.95].map((share) => percentile(values, share));
+  console.log(`${name}: median ${median} ms, p95 ${high} ms`);
+}
+
+const openings = { elapsed: [], processor: [] };
 for (let opening = 0; opening < OPENINGS; opening++) {
   const page = await newPage();
   await page.goto(url);
-  openings.push(await page.evaluate(afterFrame));
+  openings.elapsed.push(await page.evaluate(afterFrame));
+  const meter = await meterOf(page);
+  openings.processor.push(await meter('ProcessTime'));
   await page.close();
 }
 
@@ -39,16 +57,12 @@ const page = await newPage();
 await page.goto(url);
 const steps = await page.getByRole('slider').getAttribute('max');
 console.log(`${steps} unfolded steps, ${(fs.statSync(file).size / 1e6).toFixed(1)} MB`);
-console.log(`open: median ${percentile(openings, 0.5)} ms, worst ${percentile(openings, 1)} ms`);
+report('open, elapsed', openings.elapsed);
+report('open, processor time of the tab', openings.processor);
 
-// The page's own processor time: script, style, layout and paint, whatever else the machine does.
-const devtools = await page.context().newCDPSession(page);
-await devtools.send('Performance.enable', { timeDomain: 'threadTicks' });
-async function busyMilliseconds() {
-  await page.evaluate(afterFrame);
-  const { metrics } = await devtools.send('Performance.getMetrics');
-  return 1000 * metrics.find(({ name }) => name === 'TaskDuration').value;
-}
+// The main thread's share: script, style, layout and paint.
+const meter = await meterOf(page);
+const busyMilliseconds = () => meter('TaskDuration');
 
 async function measure(name, input) {
   const costs = [];
@@ -59,9 +73,10 @@ async function measure(name, input) {
     costs.push(after - before);
     before = after;
   }
-  console.log(`${name}: median ${percentile(costs, 0.5)} ms, p95 ${percentile(costs, 0.95)} ms`);
+  report(name, costs);
 }
 
+await measure('a key that does nothing', () => page.keyboard.press('x'));
 await measure('step', () => page.keyboard.press('ArrowRight'));
 await measure('zoom', (index) => page.keyboard.press(index % 20 < 10 ? '+' : '-'));
 const plot = await page.locator('.plot').boundingBox();
