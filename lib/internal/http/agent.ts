@@ -258,7 +258,8 @@ function onFreeSocket(this: Pool, socket: Wire, options: AgentOptions): void {
   const next = this.requests[name]?.[0];
   if (next !== undefined) {
     remove(this.requests, name, next);
-    return lend(this, next, socket);
+    lend(this, next, socket);
+    return;
   }
   const freeCount = this.freeSockets[name]?.length ?? 0;
   const isKept =

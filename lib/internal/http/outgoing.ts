@@ -383,7 +383,10 @@ function endWith(
   encoding: Encoding,
   callback?: Callback,
 ): void {
-  if (message.finished) return endAgain(message, chunk, callback);
+  if (message.finished) {
+    endAgain(message, chunk, callback);
+    return;
+  }
   if (chunk) validateChunk(chunk);
   let body = chunk || undefined;
   if (body !== undefined && message.destroyed) {

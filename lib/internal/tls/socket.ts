@@ -246,8 +246,8 @@ function startOnOwnConnection(this: SecureSocket): void {
 
 function startOn(socket: SecureSocket, beneath: Wire): void {
   // A socket gives up its native stream, unless it has writes of its own to see through.
-  const plain = beneath instanceof Socket && beneath;
-  if (plain && plain._handle && plain.writableLength === 0 && !plain.writableEnded) {
+  const plain = beneath instanceof Socket ? beneath : undefined;
+  if (plain?._handle && plain.writableLength === 0 && !plain.writableEnded) {
     // The addresses are remembered, since it can no longer ask for them.
     plain.address();
     plain._getpeername();
