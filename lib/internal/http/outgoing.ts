@@ -273,9 +273,17 @@ export const OutgoingMessage = constructorOf(
 
 const isUtf8 = (encoding: Encoding) => !encoding || encoding === 'utf8' || encoding === 'utf-8';
 
+/** Between two system calls the caches are cold, and this loop beats a call into C++ for longer. */
+function isShortAscii(text: string): boolean {
+  if (text.length > 128) return false;
+  let codes = 0;
+  for (let at = 0; at < text.length; at++) codes |= text.charCodeAt(at);
+  return codes < 0x80;
+}
+
 function sizeOf(chunk: Chunk, encoding: Encoding): number {
   if (typeof chunk !== 'string') return chunk.byteLength;
-  if (isUtf8(encoding)) return utf8.byteLength(chunk);
+  if (isUtf8(encoding)) return isShortAscii(chunk) ? chunk.length : utf8.byteLength(chunk);
   // For hex and base64, `byteLength` counts stray characters that are never sent.
   return Buffer.from(chunk, encoding).length;
 }

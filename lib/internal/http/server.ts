@@ -14,18 +14,16 @@ import { INTERNALS, type ServerInternals } from './server-internals.ts';
 import { STATUS_CODES } from './status-codes.ts';
 import type { Wire } from './wire.ts';
 
-const DEFAULT_DURATIONS = {
-  requestTimeout: 300_000,
-  headersTimeout: 60_000,
-  keepAliveTimeout: 5000,
-  keepAliveTimeoutBuffer: 1000,
-  connectionsCheckingInterval: 30_000,
-};
-const DEFAULT_SWITCHES = { requireHostHeader: true, rejectNonStandardBodyWrites: false };
-
-type Settings = ParserSettings &
-  typeof DEFAULT_DURATIONS &
-  typeof DEFAULT_SWITCHES & { shouldUpgradeCallback(request: IncomingMessage): unknown };
+interface Settings extends ParserSettings {
+  requestTimeout: number;
+  headersTimeout: number;
+  keepAliveTimeout: number;
+  keepAliveTimeoutBuffer: number;
+  connectionsCheckingInterval: number;
+  requireHostHeader: boolean;
+  rejectNonStandardBodyWrites: boolean;
+  shouldUpgradeCallback(request: IncomingMessage): unknown;
+}
 
 export type HttpServerOptions = Partial<Settings> & {
   IncomingMessage?: typeof IncomingMessage;
@@ -49,25 +47,34 @@ function hasUpgradeListener(this: EventEmitter): boolean {
   return this.listenerCount('upgrade') > 0;
 }
 
-function readSettings(options: HttpServerOptions): Settings {
+// Each is assigned by name. Copied in a loop, they would turn the server into a dictionary, which
+// every request would then have to search.
+function applySettings(server: Settings, options: HttpServerOptions): void {
+  const duration = (name: keyof Settings, usual: number) => {
+    const { [name]: value = usual } = options;
+    validateInteger(value, name, 0);
+    return value;
+  };
   const { shouldUpgradeCallback = hasUpgradeListener } = options;
   validateFunction(shouldUpgradeCallback, 'options.shouldUpgradeCallback');
-  const settings = { ...DEFAULT_DURATIONS, ...DEFAULT_SWITCHES, shouldUpgradeCallback };
-  copyParserSettings(options, settings as Settings);
-  for (const [name, value] of Object.entries(options)) {
-    if (value === undefined) continue;
-    if (Object.hasOwn(DEFAULT_DURATIONS, name)) validateInteger(value, name, 0);
-    else if (Object.hasOwn(DEFAULT_SWITCHES, name)) validateBoolean(value, `options.${name}`);
-    else continue;
-    Reflect.set(settings, name, value);
+  copyParserSettings(options, server);
+  server.requestTimeout = duration('requestTimeout', 300_000);
+  server.headersTimeout = duration('headersTimeout', Math.min(60_000, server.requestTimeout));
+  server.keepAliveTimeout = duration('keepAliveTimeout', 5000);
+  server.keepAliveTimeoutBuffer = duration('keepAliveTimeoutBuffer', 1000);
+  server.connectionsCheckingInterval = duration('connectionsCheckingInterval', 30_000);
+  server.requireHostHeader = switchOf(options, 'requireHostHeader', true);
+  server.rejectNonStandardBodyWrites = switchOf(options, 'rejectNonStandardBodyWrites', false);
+  server.shouldUpgradeCallback = shouldUpgradeCallback;
+  if (server.requestTimeout > 0 && server.headersTimeout > server.requestTimeout) {
+    throw outOfRange('headersTimeout', '<= requestTimeout', server.headersTimeout);
   }
-  const { requestTimeout, headersTimeout } = settings;
-  if (options.headersTimeout === undefined) {
-    settings.headersTimeout = Math.min(headersTimeout, requestTimeout);
-  } else if (requestTimeout > 0 && headersTimeout > requestTimeout) {
-    throw outOfRange('headersTimeout', '<= requestTimeout', headersTimeout);
-  }
-  return settings;
+}
+
+function switchOf(options: HttpServerOptions, name: keyof HttpServerOptions, usual: boolean) {
+  const { [name]: value = usual } = options;
+  validateBoolean(value, `options.${name}`);
+  return value;
 }
 
 /** Call after the constructor of the server beneath, which announces sockets with `socketEvent`. */
@@ -77,19 +84,17 @@ export function initHttpServer(
   socketEvent: string,
   listener?: Callback,
 ): void {
-  const { optimizeEmptyRequests = false } = options;
-  validateBoolean(optimizeEmptyRequests, 'options.optimizeEmptyRequests');
-  const server = Object.assign(emitter, readSettings(options), {
-    timeout: 0,
-    httpAllowHalfOpen: false,
-    maxHeadersCount: null,
-    maxRequestsPerSocket: 0,
-  }) as ServerMembers;
+  const server = emitter as ServerMembers;
+  applySettings(server, options);
+  server.timeout = 0;
+  server.httpAllowHalfOpen = false;
+  server.maxHeadersCount = null;
+  server.maxRequestsPerSocket = 0;
   server[INTERNALS] = {
     Request: options.IncomingMessage ?? IncomingMessage,
     Response: options.ServerResponse ?? ServerResponse,
     uniqueHeaders: uniqueHeaderSet(options.uniqueHeaders),
-    optimizeEmptyRequests,
+    optimizeEmptyRequests: switchOf(options, 'optimizeEmptyRequests', false),
     connections: new Set(),
     patrol: undefined,
   };
