@@ -100,8 +100,10 @@ void SystemPort::submit(Job job) {
   const loop::Cause cause = loop_->announce(loop::StepKind::kIo, job.label);
   loop::KeepAlive keep_alive{loop_->registry(), job.resource_type, cause};
   const auto running = jobs_.insert(jobs_.end(), {std::move(job), cause, std::move(keep_alive)});
-  auto task = [this, running, mailbox = mailbox_] {
+  auto task = [this, running] {
     running->job.work();
+    // The port may be gone as soon as the letter is in. Captured, this would not fit in an action.
+    const std::shared_ptr mailbox = mailbox_;
     mailbox->send([this, running] { finish(running); });
   };
   ThreadPool::shared().run(this, std::move(task), cause);

@@ -1,5 +1,6 @@
 // Reading a whole file: open, fstat, read until the end, close.
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <array>
@@ -16,6 +17,8 @@ namespace {
 constexpr std::size_t kMaxFileSize = INT32_MAX;
 // The first allocation when the size is unknown, as with pipes and the files in /proc.
 constexpr std::size_t kFirstGuess = 64 * 1024;
+// Text files shorter than this are usually read without asking their size.
+constexpr std::size_t kSmallFile = 16UZ * 1024;
 // Reads are no larger, so that an abort takes effect soon.
 constexpr std::size_t kMaxRead = 8 << 20;
 
@@ -49,7 +52,9 @@ class FileRead final : public Work {
         flags_{flags_or_fd},
         fd_{path_ ? -1 : flags_or_fd},
         next_{path_ ? kOpen : kStat},
-        as_text_{as_text} {
+        as_text_{as_text},
+        // A search must be able to put a write between the fstat and the read.
+        may_skip_stat_{as_text && path_ && realm.loop().schedule() == nullptr} {
     if (as_text) block_ = realm.state<SpareBlocks>().take();
   }
 
@@ -103,11 +108,26 @@ class FileRead final : public Work {
 
   int open() {
     next_ = kStat;
-    return fd_ = call(uv_fs_open, path_->c_str(), flags_, 0666);
+    fd_ = static_cast<int>(TEMP_FAILURE_RETRY(::open(path_->c_str(), flags_ | O_CLOEXEC, 0666)));
+    return fd_ < 0 ? -errno : 0;
+  }
+
+  // Only the page cache serves a read that has a position and must not wait, and it stops inside
+  // a page only at the end of the file. Any other outcome has consumed nothing.
+  bool read_if_small() {
+    if (block_.bytes().size() < kSmallFile && !block_.resize(kSmallFile)) return false;
+    const iovec room{block_.bytes().data(), kSmallFile};
+    const ssize_t count = ::preadv2(fd_, &room, 1, 0, RWF_NOWAIT);
+    constexpr ssize_t kSmallestBlock = 512;
+    if (count < 0 || count % kSmallestBlock == 0) return false;
+    filled_ = count;
+    is_ascii_ = is_ascii(block_.bytes().first(filled_));
+    return true;
   }
 
   int stat() {
-    next_ = kRead;
+    next_ = may_skip_stat_ && read_if_small() ? kClose : kRead;
+    if (next_ == kClose) return 0;
     // Not libuv's, whose statx also fetches the birth time.
     struct stat status;
     if (::fstat(fd_, &status) != 0) return -errno;
@@ -132,7 +152,7 @@ class FileRead final : public Work {
 
   int close() {
     next_ = kDone;
-    return call(uv_fs_close, std::exchange(fd_, -1));
+    return ::close(std::exchange(fd_, -1)) == 0 || errno == EINTR ? 0 : -errno;
   }
 
   std::optional<Path> path_;  // Without one, the descriptor is the program's and stays open.
@@ -143,6 +163,7 @@ class FileRead final : public Work {
   Step failed_ = kOpen;
   int error_ = 0;
   bool as_text_;
+  bool may_skip_stat_;
   bool is_ascii_ = true;
   std::size_t size_ = 0;
   std::size_t filled_ = 0;
