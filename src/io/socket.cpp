@@ -1,5 +1,6 @@
 #include "io/socket.h"
 
+#include <array>
 #include <cerrno>
 
 namespace bucle::io {
@@ -7,6 +8,8 @@ namespace {
 
 constexpr std::uint32_t kReadAhead = 256 * 1024;
 constexpr std::size_t kSmallChunk = 32UZ * 1024;
+
+constinit thread_local std::array<std::size_t, 4> resting_by_kind{};
 
 std::string_view resource_type(Socket::Kind kind) {
   if (kind == Socket::Kind::kTcp) return "TCPSocketWrap";
@@ -22,15 +25,32 @@ Socket::Socket(loop::Loop& loop, Kind kind, std::string_view label)
       arrivals_{std::in_place, loop, cause_},
       kind_{kind} {
   keep_alive_.set_referenced(false);
+  set_resting(true);
 }
 
 Socket::~Socket() {
   for (const Operation& operation : operations_) loop_.retract(operation.cause);
   loop_.retract(cause_);
+  set_resting(false);
+}
+
+std::vector<std::string_view> Socket::resting() {
+  std::vector<std::string_view> types;
+  for (const Kind kind : {Kind::kTcp, Kind::kPipe, Kind::kChannel, Kind::kTerminal}) {
+    types.insert(types.end(), resting_by_kind[std::to_underlying(kind)], resource_type(kind));
+  }
+  return types;
+}
+
+void Socket::set_resting(bool resting) {
+  if (resting == std::exchange(resting_, resting)) return;
+  std::size_t& count = resting_by_kind[std::to_underlying(kind_)];
+  resting ? ++count : --count;
 }
 
 void Socket::update() {
   keep_alive_.set_referenced(referenced_ && reading_ && !end_delivered_);
+  set_resting(referenced_ && !keep_alive_.referenced());
   const bool receiving =
       reading_ && !connecting_ && !end_recorded_ && undelivered_bytes_ < kReadAhead;
   if (receiving != std::exchange(receiving_, receiving)) set_receiving(receiving);
@@ -130,6 +150,7 @@ void Socket::deliver_outcome() {
 void Socket::close(loop::Action closed) {
   release();
   keep_alive_.release();
+  set_resting(referenced_);
   arrivals_.reset();
   chunks_ = {};
   // Outcomes that were due in another phase move to the close phase, ahead of `closed`.

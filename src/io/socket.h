@@ -26,6 +26,9 @@ class Socket : public Stream {
   void set_referenced(bool referenced) final;
 
   Kind kind() const { return kind_; }
+  // The resource types of this thread's sockets that are referenced but not reading. They do not
+  // hold the loop, yet Node counts them as active.
+  static std::vector<std::string_view> resting();
 
  protected:
   // `label` is a literal that names the socket for tools, such as "net.connect".
@@ -72,6 +75,7 @@ class Socket : public Stream {
   void deliver_chunk();
   void deliver_outcome();
   void update();
+  void set_resting(bool resting);
 
   loop::Loop& loop_;
   loop::Cause cause_;
@@ -85,6 +89,7 @@ class Socket : public Stream {
   Kind kind_;
   bool referenced_ = true;
   bool reading_ = false;
+  bool resting_ = false;
   bool receiving_ = false;
   bool connecting_ = false;
   bool end_waits_for_writes_ = false;

@@ -2,6 +2,7 @@
 #include "node/steps.h"
 
 #include "engine/binding.h"
+#include "io/socket.h"
 
 namespace bucle::node {
 namespace {
@@ -80,12 +81,13 @@ void set_referenced(Slot slot, bool referenced) {
   if (node_loop->timers().pending(slot)) node_loop->timers().set_referenced(slot, referenced);
 }
 
-// What holds the loop, other than immediates.
+// What Node would list as active, other than immediates.
 std::vector<std::string_view> active_resources() {
   std::vector<std::string_view> types;
   for (const loop::Registry::Entry& entry : node_loop->registry().entries()) {
     if (entry.referenced) types.push_back(entry.type);
   }
+  types.append_range(io::Socket::resting());
   types.insert(types.end(), node_loop->timers().referenced(), "Timeout");
   return types;
 }
