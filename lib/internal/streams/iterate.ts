@@ -90,10 +90,12 @@ class ChunkIterator {
       this.#outcome = error || null;
       wake();
     });
-    this.#unwatch = () => {
+    // Assigned straight to a property, V8 would put it in the old generation, with the stream.
+    const unwatch = () => {
       stream.off('readable', wake);
       stop();
     };
+    this.#unwatch = unwatch;
   }
 
   #serve(): void {

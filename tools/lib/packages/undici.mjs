@@ -1,8 +1,10 @@
 // Only the package's web classes are bundled. Its connections and its WebAssembly parser are left
 // out, since requests go through bucle's own client. The bundle is a function of what a page lacks
 // or the host supplies: lib/internal/fetch/undici.ts calls it.
-import fs from 'node:fs';
 import path from 'node:path';
+import { readPatched } from '../patch.mjs';
+
+/** @import { Patch } from '../patch.mjs' */
 
 const SUPPLIED = `process, Buffer, setTimeout, clearTimeout, setImmediate, clearImmediate,
   queueMicrotask, require, getGlobalDispatcher, createMessageEvent`;
@@ -23,13 +25,54 @@ const getters = Object.entries(EXPORTS).map(
   ([name, file]) => `get ${name}() { return require('undici/lib/web/${file}.js').${name}; }`,
 );
 
-/** @type {Record<string, (source: string) => string>} */
+/** @type {Patch[]} */
+const ZLIB_ON_DEMAND = [
+  ["const zlib = require('node:zlib')", ''],
+  [/\bzlib\.(?=create|constants)/g, "require('node:zlib')."],
+];
+
+/**
+ * A response is watched so that dropping it frees its connection. That keeps it and all that it
+ * refers to alive until a full collection, for nothing if the whole body came with the head.
+ * @type {Patch[]}
+ */
+const WATCH_ONLY_UNFINISHED = [
+  ['let requestBody = null', '$&, hasArrived = false'],
+  ['fetchParams.controller.ended = true', '$&; hasArrived = true'],
+  ['response.body = { stream, source: null, length: null', '$&, hasArrived: () => hasArrived'],
+  [
+    "responseObject = new WeakRef(fromInnerResponse(response, 'immutable'))",
+    `const made = fromInnerResponse(response, 'immutable')
+     responseObject = response.body?.hasArrived?.() ? { deref: () => made } : new WeakRef(made)`,
+  ],
+];
+
+/**
+ * V8 puts a function that is assigned straight to a property in the old generation, from where it
+ * would keep the whole request alive too.
+ * @type {Patch}
+ */
+const YOUNG_CLOSURES = [
+  /fetchParams\.controller\.(\w+) = (?=(async )?\(\) =>)/g,
+  'let $1; $&$1 = ',
+];
+
+/**
+ * For each file, texts that it must hold and what replaces them.
+ * @type {Record<string, Patch[]>}
+ */
 const PATCHES = {
-  'lib/global.js': () => 'module.exports = { getGlobalDispatcher };',
-  'lib/web/eventsource/eventsource.js': (source) => `${source}\nexperimentalWarned = true;`,
+  'lib/global.js': [[/.*/s, 'module.exports = { getGlobalDispatcher };']],
+  'lib/web/eventsource/eventsource.js': [[/$/, '\nexperimentalWarned = true;']],
   // Its own MessageEvent would not be an instance of the global one.
-  'lib/web/websocket/events.js': (source) =>
-    `${source}\nmodule.exports.createFastMessageEvent = createMessageEvent;`,
+  'lib/web/websocket/events.js': [
+    [/$/, '\nmodule.exports.createFastMessageEvent = createMessageEvent;'],
+  ],
+  'lib/web/fetch/index.js': [...ZLIB_ON_DEMAND, ...WATCH_ONLY_UNFINISHED, YOUNG_CLOSURES],
+  'lib/web/fetch/util.js': ZLIB_ON_DEMAND,
+  'lib/web/fetch/response.js': [
+    ['!== 0 && innerResponse.body?.stream', '$& && !innerResponse.body.hasArrived?.()'],
+  ],
 };
 
 export default {
@@ -45,9 +88,9 @@ export default {
     {
       name: 'web-classes-only',
       setup(build) {
-        for (const [file, patch] of Object.entries(PATCHES)) {
+        for (const [file, patches] of Object.entries(PATCHES)) {
           build.onLoad({ filter: new RegExp(`undici/${file}$`) }, (loaded) => ({
-            contents: patch(fs.readFileSync(loaded.path, 'utf8')),
+            contents: readPatched(loaded.path, patches),
           }));
         }
       },
