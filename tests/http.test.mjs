@@ -10,7 +10,7 @@ async function output(handler, client) {
       await (${client})(server.address().port);
       server.close().closeAllConnections();
     });`;
-  const { stdout, stderr } = await run(['--clock', 'virtual', '-e', source]);
+  const { stdout, stderr } = await run(['--clock', 'virtual', '--expose-gc', '-e', source]);
   assert.equal(stderr, '');
   return stdout;
 }
@@ -96,4 +96,29 @@ test('a proxy gets plain requests whole, and is skipped for an exempt host', asy
     },
   );
   assert.equal(printed, 'http://localhost:8/a Basic dTpw\n/b undefined\n');
+});
+
+test('a response that is dropped unfinished gives up its connection', async () => {
+  const printed = await output(
+    (_, response) => response.on('close', () => process.emit('hungUp')).write('part'),
+    async (port) => {
+      await fetch(`http://127.0.0.1:${port}`).then(() => {});
+      const collecting = setInterval(globalThis.gc, 1000);
+      await require('node:events').once(process, 'hungUp');
+      clearInterval(collecting);
+      console.log(performance.now() < 10_000);
+    },
+  );
+  assert.equal(printed, 'true\n');
+});
+
+test('what a response has written is sent before its socket ends', async () => {
+  const printed = await output(
+    (_, response) => {
+      response.setHeader('Content-Length', 4).write('kept');
+      response.socket.end();
+    },
+    async (port) => console.log(await (await fetch(`http://127.0.0.1:${port}`)).text()),
+  );
+  assert.equal(printed, 'kept\n');
 });

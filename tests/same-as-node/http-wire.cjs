@@ -2,7 +2,7 @@
 const { once } = require('node:events');
 const http = require('node:http');
 const net = require('node:net');
-const { text } = require('node:stream/consumers');
+const { buffer, text } = require('node:stream/consumers');
 
 const log = [];
 const handlers = {
@@ -11,6 +11,34 @@ const handlers = {
     response.writeHead(200, ['Trailer', 'Sum']).write(Buffer.from('ab'));
     response.addTrailers({ Sum: 3 });
     setImmediate(() => response.end('63', 'hex'));
+  },
+  // Lines are Latin-1 and text is UTF-8, however they are joined for sending.
+  async accented(_, response) {
+    response.writeHead(200, { A: 'é', Trailer: 'B' }).addTrailers({ B: 'é' });
+    for (const piece of [[Buffer.from('a')], ['é\ud83d'], ['é', 'latin1']]) {
+      response.write(...piece);
+      await new Promise(setImmediate);
+    }
+    response.end(`é${'x'.repeat(40_000)}`);
+  },
+  joined(_, response) {
+    response.write('a', (error) => log.push(`first ${error}`));
+    response.write(Buffer.from('b'));
+    response.write('');
+    response.write('é');
+    process.nextTick(() => {
+      response.write('c', (error) => log.push(`second ${error}`));
+      response.end(Buffer.from('d'), () => log.push('ended'));
+    });
+  },
+  measured(_, response) {
+    response.setHeader('Content-Length', 40_003).write('é');
+    response.write('x'.repeat(40_000));
+    response.end('!');
+  },
+  abandoned(_, response) {
+    response.write('a', (error) => log.push(error.code));
+    response.destroy();
   },
   empty: (_, response) => response.writeHead(204).end('ignored'),
   large: (_, response) => response.end('x'.repeat(100_000)),
@@ -46,7 +74,8 @@ const head = (line, ...fields) => `${[line, 'Host: a', ...fields].join('\r\n')}\
 const CLOSE = 'Connection: close';
 const REPEATS = ['Cookie: a', 'cookie: b', 'Age: 1', 'Age: 2', 'X: 1', 'x: 2', 'constructor: 3'];
 const conversations = [
-  ...['whole', 'chunked', 'empty', 'early', 'late', 'listening', 'later'].map((name) =>
+  ...['joined', 'measured', 'abandoned'].map((name) => head(`GET /${name} HTTP/1.1`, CLOSE)),
+  ...['whole', 'chunked', 'accented', 'empty', 'early', 'late', 'listening', 'later'].map((name) =>
     head(`GET /${name} HTTP/1.1`, CLOSE),
   ),
   head('GET /whole HTTP/1.1') + head('HEAD /whole HTTP/1.1') + head('GET /large HTTP/1.0'),
@@ -60,7 +89,7 @@ server.listen(0, '127.0.0.1', async () => {
   for (const sent of conversations) {
     const socket = net.connect(server.address().port, '127.0.0.1');
     socket.write(sent);
-    const received = await text(socket);
+    const received = (await buffer(socket)).toString('latin1');
     await new Promise(setImmediate);
     console.log(JSON.stringify(received.replace(/x{99,}/, (run) => run.length)), log.splice(0));
   }

@@ -17,10 +17,11 @@ import {
   spendMessage,
 } from './incoming.ts';
 import { Flag, methodsByCode, native, Report, report } from './native.ts';
-import { announceClose, announceDrain, type OutgoingOptions } from './outgoing.ts';
+import type { OutgoingOptions } from './outgoing.ts';
 import { LENIENT, UNIQUE_HEADERS } from './outgoing-headers.ts';
 import { createParser, fieldLimit, MessageReader } from './reader.ts';
 import { OWNER, type ServerResponse } from './response.ts';
+import { announceClose, announceDrain } from './sending.ts';
 import type { ServerMembers } from './server.ts';
 import { INTERNALS } from './server-internals.ts';
 import { STATUS_CODES } from './status-codes.ts';

@@ -7,9 +7,9 @@ import { channels } from './channels.ts';
 import { connectionReset, isLenient } from './checks.ts';
 import { beginMessage, IncomingMessage } from './incoming.ts';
 import { Flag, native, Report, report } from './native.ts';
-import { announceClose, announceDrain, startSending, withSocket } from './outgoing.ts';
 import { createParser, fieldLimit, MessageReader } from './reader.ts';
 import type { ClientRequest } from './request.ts';
+import { announceClose, announceDrain, startSending, withSocket } from './sending.ts';
 import { closeWhenFlushed, type Wire } from './wire.ts';
 
 const EXCHANGE = Symbol('httpExchange');

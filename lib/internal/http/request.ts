@@ -20,8 +20,9 @@ import {
 import { beginExchange, emitError, listenForTimeout } from './exchange.ts';
 import { writeHead } from './head.ts';
 import type { IncomingMessage } from './incoming.ts';
-import { announceClose, ERRORED, ON_HANDED_OVER, OutgoingMessage, withSocket } from './outgoing.ts';
+import { OutgoingMessage } from './outgoing.ts';
 import { type GivenHeaders, LENIENT, UNIQUE_HEADERS, uniqueHeaderSet } from './outgoing-headers.ts';
+import { ERRORED, ON_HANDED_OVER } from './outgoing-state.ts';
 import type { MessageReader } from './reader.ts';
 import {
   agentOf,
@@ -33,6 +34,7 @@ import {
   type RequestOptions,
   readArguments,
 } from './request-options.ts';
+import { announceClose, withSocket } from './sending.ts';
 import type { Wire } from './wire.ts';
 
 const PATH = Symbol('path');

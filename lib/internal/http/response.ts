@@ -9,15 +9,10 @@ import { constructorOf } from './constructor.ts';
 import { plainLines, writeHead } from './head.ts';
 import { flat } from './header-name.ts';
 import type { IncomingMessage } from './incoming.ts';
-import {
-  announceClose,
-  ON_QUEUED,
-  ON_WRITTEN,
-  OutgoingMessage,
-  type OutgoingOptions,
-  startSending,
-} from './outgoing.ts';
+import { OutgoingMessage, type OutgoingOptions } from './outgoing.ts';
 import { eachField, type GivenHeaders, HEADERS } from './outgoing-headers.ts';
+import { ON_QUEUED, ON_WRITTEN } from './outgoing-state.ts';
+import { announceClose, startSending } from './sending.ts';
 import { STATUS_CODES } from './status-codes.ts';
 import type { Wire } from './wire.ts';
 
@@ -55,6 +50,7 @@ class Response extends OutgoingMessage {
   }
 
   detachSocket(socket: Wire): void {
+    this._flush();
     if (this[OWNER] === undefined) socket.removeListener('close', closeAssignedResponse);
     socket._httpMessage = null;
     this.socket = null;

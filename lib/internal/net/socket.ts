@@ -74,6 +74,8 @@ class SocketMembers extends Duplex {
   declare _handle: StreamHandle | null;
   /** The socket that this one is layered on, whose timeout follows this one's activity. */
   declare _parent: Socket | null;
+  /** The HTTP message that is being sent, which may hold some output back for a tick. */
+  declare _httpMessage?: { _flush?(): void } | null;
   declare _host: string | null;
   declare _hadError: boolean;
   declare _sockname: AddressInfo | null;
@@ -149,6 +151,11 @@ class SocketMembers extends Duplex {
   }
 
   // Ending
+
+  override end(...args: unknown[]): this {
+    this._httpMessage?._flush?.();
+    return Reflect.apply(super.end, this, args);
+  }
 
   destroySoon(): void {
     if (this.writable) this.end();
