@@ -90,6 +90,7 @@ constexpr Option kOptions[] = {
     {kV8, "--max-old-space-size", "", "MB", "", "the limit of the heap's old generation"},
     {kV8, "--max-semi-space-size", "", "MB", "", ""},
     {kV8, "--stack-trace-limit", "", "N", "", ""},
+    {kV8, "--perf-basic-prof", "", "", "", ""},
 };
 // clang-format on
 
