@@ -69,13 +69,17 @@ test('quitting closes the windows first, and each step can refuse', async (t) =>
       setInterval(() => { console.log('-'); app.quit(); }, 100);`,
     page: `addEventListener('beforeunload', (event) => (event.returnValue = false), { once: true });`,
   });
-  await prints(app, [
-    ...['-', 'before-quit'],
-    ...['-', 'before-quit', 'close'],
-    ...['-', 'before-quit', 'close', 'will-prevent-unload'],
-    ...['-', 'before-quit', 'close', 'closed', 'will-quit'],
-    ...['-', 'before-quit', 'will-quit', 'quit'],
-  ], { options: ['--for', '2s'] });
+  await prints(
+    app,
+    [
+      ...['-', 'before-quit'],
+      ...['-', 'before-quit', 'close'],
+      ...['-', 'before-quit', 'close', 'will-prevent-unload'],
+      ...['-', 'before-quit', 'close', 'closed', 'will-quit'],
+      ...['-', 'before-quit', 'will-quit', 'quit'],
+    ],
+    { options: ['--for', '2s'] },
+  );
 });
 
 test('the last window to close quits the app, and exit asks nobody', async (t) => {

@@ -109,7 +109,7 @@ test('without contextIsolation they share globals, and nodeIntegration adds Node
     page: `${NODE_GLOBALS}
       globalThis.require?.('fs').readFile(__dirname + '/data.json', () => {
         console.log(require('./data.json'), require('electron').app);
-        new (require('worker_threads').Worker)('console.log(typeof document)', { eval: true });
+        try { new (require('worker_threads').Worker)(__filename); } catch (error) { console.log(error.code); }
       });`,
     'data.json': '[1]',
   });
@@ -117,7 +117,7 @@ test('without contextIsolation they share globals, and nodeIntegration adds Node
   await prints(app, [
     ...[refusal, 'undefined undefined undefined undefined undefined string'],
     ...[refusal, 'function object function object undefined string'],
-    ...['[ 1 ] undefined', 'undefined'],
+    ...['[ 1 ] undefined', 'ERR_MISSING_PLATFORM_FOR_WORKER'],
   ]);
 });
 

@@ -184,7 +184,6 @@ std::expected<engine::Launch, std::string> launch_for_worker(
   CommandLine line{.launch = parent};
   std::erase_if(line.launch.options, [&](const auto& option) {
     if (option.first == "--eval" || option.first == "--print") return true;
-    if (option.first == "context") return true;  // Even a window's worker is a Node thread.
     const Option* known = find_option(option.first);
     return flags && known != nullptr && known->owner == Option::kNode;
   });

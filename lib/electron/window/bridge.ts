@@ -35,7 +35,7 @@ const CLONED = [
 const SHARED = [interfaceOf('Element').is, interfaceOf('Blob').is];
 
 /** The function behind each proxy, which is what comes back when the proxy returns. */
-const originals = new WeakMap<Callback, Callback>();
+const originals = new WeakMap<Callback, { original: Callback; home: World }>();
 
 /** One trip of some values, in which an object that comes twice stays one object. */
 class Crossing {
@@ -87,9 +87,9 @@ class Crossing {
   #proxy(original: Callback, holder: object | undefined): Callback {
     const [from, to] = [this.#from, this.#to];
     const returning = originals.get(original);
-    if (returning) return returning;
+    if (returning?.home === to) return returning.original;
     const proxy = to.wrap((args) => callAcross(to, from, original, holder, args));
-    originals.set(proxy, original);
+    originals.set(proxy, { original, home: from });
     return this.#freezes ? freeze(proxy) : proxy;
   }
 

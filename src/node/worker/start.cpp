@@ -6,6 +6,7 @@
 #include "engine/thread.h"
 #include "node/environment.h"
 #include "node/host.h"
+#include "node/steps.h"
 #include "node/v8/measurements.h"
 
 namespace bucle::node {
@@ -61,6 +62,10 @@ engine::Result<std::unique_ptr<Thread>> start(Realm& parent, std::string name,
                                               const std::optional<std::string>& node_options,
                                               Value variables, engine::Callback listener) {
   engine::Session& session = parent.session();
+  if (parent.state<Steps>().loop == nullptr) {
+    return engine::fail("ERR_MISSING_PLATFORM_FOR_WORKER",
+                        "As in Electron, a window cannot use worker_threads; use a web Worker");
+  }
   auto launch = session.launch_for_worker(session.launch, flags, node_options);
   if (!launch) {
     return engine::fail("ERR_WORKER_INVALID_EXEC_ARGV",
