@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import path from 'node:path';
 import { test } from 'node:test';
 import { appWith, HOST } from './support/electron.mjs';
-import { findsNoRace, findsRace } from './support/explore.mjs';
+import { explore, failuresOf, findsNoRace, findsRace, replays } from './support/explore.mjs';
 import { root, run } from './support/run.mjs';
 
 const cwd = path.join(root, 'examples/electron');
@@ -19,7 +19,7 @@ async function reportOf(tool, args, options = { cwd }) {
 
 test('explore finds and replays the stale spell-check answer', async () => {
   const failure = await findsRace([...TYPING, 'every'], RUNS, { cwd });
-  assert.match(failure.error, /spell-check answer came with no request pending/);
+  assert.match(failure.error, /a stale spell-check answer came/);
   assert.match(failure.errorAt, /answer-every.js:8$/);
 });
 
@@ -30,16 +30,11 @@ test('answering only the latest request, from an idle callback, has no race', as
 });
 
 test("in a search, app.quit() does not hide a window's failure", async (t) => {
-  const app = appWith(t, {
-    main: `const windows = ['first', 'second'].map((name) => open({ additionalArguments: [name] }));
-      let order = '';
-      ipcMain.on('here', (event, name) => (event.returnValue = order += name));
-      await Promise.all(windows.map((window) => window.loaded));
-      app.quit();`,
-    preload: `if (ipcRenderer.sendSync('here', process.argv.at(-1)) === 'second') throw new Error('overtaken');`,
-  });
-  const failure = await findsRace([...HOST, 'main.js'], 8, { cwd: app });
-  assert.equal(failure.error, 'overtaken');
+  const app = { cwd: appWith(t, { main: 'await open().loaded; app.quit();', page: 'missing();' }) };
+  assert.equal((await run([...HOST, 'main.js'], app)).code, 0);
+  const [failure] = failuresOf(await explore(['--runs', '1', ...HOST, 'main.js'], app));
+  assert.equal(failure.error, 'missing is not defined');
+  await replays(failure, [...HOST, 'main.js'], app);
 });
 
 test("sendSync freezes a window's timers and frames, and invoke does not", async () => {

@@ -12,24 +12,29 @@ import { worlds } from './worlds.ts';
 
 const { addEventListener } = EventTarget.prototype;
 const WORD = /\p{L}[\p{L}\p{M}]*(?:['’][\p{L}\p{M}]+)*/gu;
-const STALE =
-  'a spell-check answer came with no request pending, which crashes the window in Electron. ' +
-  'Answer only the latest request.';
 
 let provider: { spellCheck: Callback };
 let pendingWords: string[] | undefined;
 let delivery: Task | undefined;
 
+/** Not thrown, since no `catch` saves a window from the crash. */
+function reportStale(when: string): void {
+  const message = `a stale spell-check answer came ${when}, which crashes the window in Electron`;
+  uncaught.escalate(reportOf(new Error(message), 'Uncaught'));
+}
+
 function answer(misspelt: unknown): void {
   validateArray(misspelt, 'misspeltWords');
-  if (!pendingWords) uncaught.escalate(reportOf(new Error(STALE), 'Uncaught'));
+  if (!pendingWords) reportStale('with no request pending');
+  else if (delivery) reportStale('after a keystroke and before the next request');
+  cancelTask(delivery);
+  delivery = undefined;
   pendingWords = undefined;
 }
 
 function deliver(): void {
-  // An older request's answer may have settled this one already.
-  if (!pendingWords) return;
-  const words = worlds.preload.Array.from(pendingWords);
+  delivery = undefined;
+  const words = worlds.preload.Array.from(pendingWords!);
   callBack('SpellCheckProvider', provider.spellCheck, provider, [words, answer]);
 }
 
