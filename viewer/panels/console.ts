@@ -34,25 +34,25 @@ export function consolePanel(recording: Recording, navigation: Navigation): Pane
       list.element.hidden = length === 0;
       // An error's first line says more than the end of its stack.
       const latest = countBelow(lines.writes, lines.writes[printed - 1]);
-      list.show(
+      const whenOf = (line: number) =>
+        line >= printed ? 'later' : lines.steps[line] === moment.step ? 'now' : 'earlier';
+      list.show({
         length,
-        moment.line !== NONE ? moment.line : printed > 0 ? latest : NONE,
-        (line) => {
-          const step = lines.steps[line];
-          const when = line >= printed ? 'later' : step === moment.step ? 'now' : 'earlier';
-          return el(
+        current: moment.line !== NONE ? moment.line : printed > 0 ? latest : NONE,
+        stateOf: (line) => [whenOf(line), line === moment.line],
+        render: (line) =>
+          el(
             'div',
             {
-              class: `line ${when}`,
-              'data-tone': recording.kind(step),
+              class: `line ${whenOf(line)}`,
+              'data-tone': recording.kind(lines.steps[line]),
               'data-stream': run.output.stream[lines.writes[line]],
               'aria-selected': `${line === moment.line}`,
             },
-            el('span', 'step-number', recording.label(step)),
+            el('span', 'step-number', recording.label(lines.steps[line])),
             el('samp', {}, lines.texts[line]),
-          );
-        },
-      );
+          ),
+      });
     },
   };
 }

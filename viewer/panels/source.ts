@@ -28,6 +28,36 @@ function echoesOf({ recording: { run, lines }, step, written }: Moment): [PlaceR
     .map((text, offset) => [run.output.place[lines.writes[begin + offset]], text]);
 }
 
+/** What a moment adds to a line. The lit line and the one that asked for it have a tone. */
+interface Marks {
+  tone: string | undefined;
+  isLit: boolean;
+  echo: string | undefined;
+  note: string | false;
+}
+
+function renderLine(
+  number: number,
+  spans: Span[],
+  { tone, isLit, echo, note }: Marks,
+): HTMLElement {
+  return el(
+    'div',
+    {
+      class: tone && !isLit ? 'line asking' : 'line',
+      'aria-current': isLit && 'location',
+      'data-tone': tone,
+    },
+    el('span', 'line-number', `${number}`),
+    el(
+      'code',
+      {},
+      ...spans.map(({ text, type }) => (type ? el('span', `syntax-${type}`, text) : text)),
+    ),
+    el('span', 'notes', echo && el('span', 'note echo', echo), note && el('span', 'note', note)),
+  );
+}
+
 export function source(recording: Recording): Panel {
   const { sources, places, tasks } = recording.run;
   const list = new LongList({ label: words.source });
@@ -55,31 +85,18 @@ export function source(recording: Recording): Panel {
     );
     const tone = toneOf(recording, moment.step);
     list.alignNumbers(lines.length);
-    list.show(lines.length, Math.max(lit !== NONE ? lit : asking, 0), (line) =>
-      el(
-        'div',
-        {
-          class: line === asking ? 'line asking' : 'line',
-          'aria-current': line === lit && 'location',
-          'data-tone': (line === lit || line === asking) && tone,
-        },
-        el('span', 'line-number', `${line + 1}`),
-        el(
-          'code',
-          {},
-          ...lines[line].map(({ text, type }) =>
-            type ? el('span', `syntax-${type}`, text) : text,
-          ),
-        ),
-        el(
-          'span',
-          'notes',
-          echoes.has(line) && el('span', 'note echo', echoes.get(line)!.slice(0, LONGEST_ECHO)),
-          line === asking && line !== lit && el('span', 'note', words.askedHere),
-          line === lit && moment.isEnd && el('span', 'note', words.thrownHere),
-        ),
-      ),
-    );
+    const marksOf = (line: number): Marks => ({
+      tone: line === lit || line === asking ? tone : undefined,
+      isLit: line === lit,
+      echo: echoes.get(line)?.slice(0, LONGEST_ECHO),
+      note: line === lit ? moment.isEnd && words.thrownHere : line === asking && words.askedHere,
+    });
+    list.show({
+      length: lines.length,
+      current: Math.max(lit !== NONE ? lit : asking, 0),
+      stateOf: (line) => [file, ...Object.values(marksOf(line))],
+      render: (line) => renderLine(line + 1, lines[line], marksOf(line)),
+    });
   }
 
   return {

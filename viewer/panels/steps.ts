@@ -16,7 +16,7 @@ export function steps(recording: Recording, navigation: Navigation, parting: num
     choose: (index, isClick) => navigation[isClick ? 'jump' : 'go'](moment.addressAt(index)),
   });
 
-  function row(index: number): HTMLElement {
+  function render(index: number): HTMLElement {
     const step = moment.path[index] ?? recording.end;
     const count = recording.droppedBetween(moment.path[index - 1] ?? NONE, step);
     const mark = count > 0 ? say(words.dropped, { count }) : step === parting && words.partHere;
@@ -43,7 +43,12 @@ export function steps(recording: Recording, navigation: Navigation, parting: num
       moment = shown;
       // A built-in step's label has a point and more digits.
       list.alignNumbers(recording.own.length * (moment.folded ? 1 : 100));
-      list.show(moment.path.length + 1, moment.index, row);
+      list.show({
+        length: moment.path.length + 1,
+        current: moment.index,
+        stateOf: (index) => [index === moment.index],
+        render,
+      });
     },
   };
 }
