@@ -165,6 +165,30 @@ test('loadURL takes file, data and http URLs, and says why a load failed', async
   assert.match(stderr, /window 1 cannot load file:.*none.html: no such file/);
 });
 
+test('a load that is awaited and fails, or is cut short, ends no other process', async (t) => {
+  const cutShort = appWith(t, {
+    main: `ipcMain.on('done', () => app.quit()); await open().loaded;`,
+    preload: `ipcRenderer.send('done');`,
+  });
+  assert.match(await prints(cutShort, []), /unhandled ERR_ABORTED/);
+  const missing = appWith(t, {
+    main: `open(); await open({}, {}, 'none.html').loaded;`,
+    page: `setTimeout(() => console.log('running'), 5000);`,
+  });
+  assert.match(await prints(missing, ['running'], { code: 1 }), /unhandled ERR_FILE_NOT_FOUND/);
+});
+
+test("the run waits for a window's workers and broadcasts", async (t) => {
+  const app = appWith(t, {
+    main: `await open({}, {}, 'listener.html').loaded; open();`,
+    page: `new Worker('worker.js');`,
+    'worker.js': `setTimeout(() => new BroadcastChannel('news').postMessage('late'), 3000);`,
+    'listener.html': `<script>new BroadcastChannel('news').onmessage = ({ data }) =>
+      setTimeout(() => console.log(data), 3000);</script>`,
+  });
+  await prints(app, ['late']);
+});
+
 test('each action goes to the window that has its element', async (t) => {
   const app = appWith(t, {
     main: `open({}, {}, 'other.html').on('hide', () => console.log('other is hidden')); open();`,
@@ -190,6 +214,18 @@ test('typing asks the spell-check provider from a task of its own', async (t) =>
   });
   const lines = ['input', "[ 'it’s', 'el', 'niño', 'x' ]", 'input'];
   await prints(app, lines, { options: ['--input', 'user.input'] });
+});
+
+test('an answer between a keystroke and its request is stale too', async (t) => {
+  const app = appWith(t, {
+    preload: `let answer;
+      webFrame.setSpellCheckProvider('en', { spellCheck: (_, callback) => (answer = callback) });
+      addEventListener('input', () => answer?.([]));`,
+    body: '<input>',
+    'user.input': '0 type input a\n100 type input b\n',
+  });
+  const stderr = await prints(app, [], { options: ['--input', 'user.input'], code: 1 });
+  assert.match(stderr, /stale spell-check answer came after a keystroke.*preload.js:3/s);
 });
 
 test('a page has a Notification, and its console can go to the main process', async (t) => {

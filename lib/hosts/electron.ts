@@ -1,7 +1,7 @@
 // The Electron host's main process: the Node host, with the module `electron`.
 import { launchApp } from '../electron/main/app.ts';
 import { endWhenIdle } from '../electron/main/ending.ts';
-import { muteWindowFailures } from '../electron/main/failures.ts';
+import { muteWindowFailures, surviveLoadErrors } from '../electron/main/failures.ts';
 import { mainModule } from '../electron/main/module.ts';
 import { definePortKinds } from '../electron/main/ports.ts';
 import { defineElectron } from '../electron/module.ts';
@@ -12,6 +12,7 @@ export function prepare(): void {
   prepareNode();
   definePortKinds();
   muteWindowFailures();
+  surviveLoadErrors();
 }
 
 export function start(): void {

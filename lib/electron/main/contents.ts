@@ -7,7 +7,7 @@ import { EXIT_CRASHED, type PageNews, type Preferences, type View } from '../pro
 import { fileBehind } from './addresses.ts';
 import { app } from './app.ts';
 import { announce, ElectronEvent } from './events.ts';
-import { noteFailure } from './failures.ts';
+import { loadError, noteFailure } from './failures.ts';
 import { sharedTurns } from './input.ts';
 import { ipcNews } from './ipc.ts';
 import { Renderer } from './renderer.ts';
@@ -130,14 +130,12 @@ export class Contents {
   }
 
   #rejectLoad(errno: number, code: string): void {
-    const { url } = this;
-    const error = new Error(`${code} (${errno}) loading '${url}'`);
-    this.#loading?.reject(Object.assign(error, { errno, code, url }));
+    this.#loading?.reject(loadError(errno, code, this.url));
     this.#loading = undefined;
   }
 
   #abortLoad(): void {
-    if (this.#loading) this.#rejectLoad(-3, 'ERR_ABORTED');
+    this.#rejectLoad(-3, 'ERR_ABORTED');
   }
 
   #fail(errno: number, code: string, problem: string): void {

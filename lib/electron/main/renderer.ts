@@ -112,21 +112,12 @@ export class Renderer implements Member {
     return blocked.length > 0;
   }
 
+  /** As in Electron, it never settles if the page goes first. */
   evaluate(code: string): Promise<unknown> {
     const settlers = Promise.withResolvers();
     this.#evaluations.set(++this.#lastEvaluation, settlers);
     this.tell(['evaluate', this.#lastEvaluation, code]);
-    if (this.#isStopped) this.#abandonEvaluations();
     return settlers.promise;
-  }
-
-  #abandonEvaluations(): void {
-    for (const { promise, reject } of this.#evaluations.values()) {
-      // Electron leaves it pending, so a program that does not wait for it must not fail.
-      promise.catch(() => {});
-      reject(new Error('The page is gone, and the script did not finish'));
-    }
-    this.#evaluations.clear();
   }
 
   /** Lets the page read its messages and fire its last events. It is stopped unless it refuses. */
@@ -161,7 +152,6 @@ export class Renderer implements Member {
       nativeThreads.setReferenced(this.#thread, false);
       nativeThreads.terminate(this.#thread);
     }
-    this.#abandonEvaluations();
     for (const done of this.#onUnloaded.splice(0)) done(false);
   }
 
