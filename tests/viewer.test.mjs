@@ -28,7 +28,7 @@ const ORDER = {
 setImmediate(function soon() {
   require('node:fs').readFile(__filename, function read() { console.error('read'); });
 });
-queueMicrotask(function job() {});
+queueMicrotask(() => {});
 process.nextTick(function tick() { console.log('tick'); });
 load();
 console.log('script');
@@ -63,14 +63,27 @@ async function viewRace(t, options) {
 test('each step shows its line, its stack, its phase and the queues', async (t) => {
   const { text, texts, press, queues } = await view(t, ORDER);
   assert.deepEqual(await texts('.steps code'), [
-    ...['(top level)', 'tick', 'job', 'soon', 'read', 'ring', 'load', 'exit code 0'],
+    ...[
+      '(top level)',
+      'tick',
+      'queueMicrotask callback',
+      'soon',
+      'read',
+      'ring',
+      'load',
+      'exit code 0',
+    ],
   ]);
   const waiting = { tasks: ['soon'], timers: ['ring'], promises: ['load'] };
-  assert.deepEqual(await queues(), { ticks: ['tick'], microtasks: ['job'], ...waiting });
+  assert.deepEqual(await queues(), { ticks: ['tick'], microtasks: ['queueMicrotask'], ...waiting });
   assert.ok((await texts('.source .syntax-keyword')).includes('await'));
 
   await press('ArrowRight');
-  assert.deepEqual(await queues(), { ticks: ['>tick'], microtasks: ['job'], ...waiting });
+  assert.deepEqual(await queues(), {
+    ticks: ['>tick'],
+    microtasks: ['queueMicrotask'],
+    ...waiting,
+  });
   assert.equal(await text(LIT_LINE), '9');
   assert.equal(await text('.stack li code'), 'tick');
   assert.equal(await text('.source .echo'), 'tick');
@@ -140,7 +153,7 @@ test('it plays to the end, and the slider and the timeline scrub', async (t) => 
   assert.equal(await page.getByRole('button', { name: 'Pause' }).count(), 0);
 
   await page.getByRole('slider').fill('2');
-  assert.equal(await text(TITLE), 'job');
+  assert.equal(await text(TITLE), 'queueMicrotask callback');
 
   const { x, y, width, height } = await page.locator('.plot').boundingBox();
   await page.mouse.move(x + 1, y + height - 10);
@@ -230,6 +243,22 @@ test('a frame shows the changes that it painted and those that nobody saw', asyn
   await page.locator('.steps .line', { hasText: 'paint' }).click();
   assert.match(await text('[data-fate=painted] code'), /^div#box text .* → "seen"$/);
   assert.match(await text('[data-fate=undone] code'), /^div#box text .* → "unseen"$/);
+});
+
+test('input has its cause outside the program, and a package leaves the user’s file open', async (t) => {
+  const files = {
+    'page.html': `<button id="go">Go</button>
+      <script src="node_modules/kit/kit.js"></script>
+      <script>go.onclick = function press() { later(); };</script>`,
+    'node_modules/kit/kit.js': 'function later() { setTimeout(function inside() {}); }',
+    'user.input': '100 click #go',
+  };
+  const { page, text } = await view(t, files, {
+    args: ['--clock', 'virtual', '--input', 'user.input'],
+  });
+  await page.locator('.steps .line', { hasText: 'inside' }).click();
+  assert.match(await text('.causes .who'), /^\d+inside \| \d+press \| outside the program$/);
+  assert.equal(await text('.source option:checked'), 'page.html');
 });
 
 test('each thread has a lane, with arrows for messages and marks on long tasks', async (t) => {
@@ -363,7 +392,7 @@ test('the keyboard alone reaches the lists and the help', async (t) => {
   await press('ArrowDown');
   assert.equal(await text('.console [aria-selected=true] samp'), 'tick');
   await press('Tab', 'Tab', 'Tab', 'ArrowDown');
-  assert.equal(await text(TITLE), 'job');
+  assert.equal(await text(TITLE), 'queueMicrotask callback');
   await press('?', 'ArrowRight');
   assert.ok(await page.getByRole('dialog').isVisible());
   await press('Escape', 'Home');

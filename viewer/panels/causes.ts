@@ -28,7 +28,7 @@ export function causes(recording: Recording, navigation: Navigation): Panel {
     const call = phrase(words.calledWith, { call: callOf(moment, task) });
     const head =
       step === NONE
-        ? [words.unknownStep]
+        ? [run.gaps.length > 0 ? words.unknownStep : words.outside]
         : [
             link(navigation, moment.addressOf(step), ...nameOf(step)),
             times > 1 && el('span', 'badge', say(words.times, { count: times })),

@@ -9,12 +9,26 @@ import { phrase, say, wordFor, words } from '../words/index.ts';
 
 export const TOP_LEVEL = '(top level)';
 
+// For these, the API that caused the step need not be the one that was given the function.
+const LISTENERS = ['io', 'event', 'message'];
+
+/** Most callbacks have no name, so the API that took one tells them apart. */
+function namelessTitle(recording: Recording, step: StepRef): string {
+  const { steps, tasks } = recording.run;
+  const kind = recording.kind(step);
+  if (LISTENERS.includes(kind)) return say(words.callback, { api: wordFor(words.kinds, kind) });
+  const api = recording.api(steps.task[step]);
+  const isCallback = tasks.builtin[steps.task[step]] === 0 && api !== 'await';
+  return isCallback ? say(words.callback, { api }) : words.anonymous;
+}
+
 export function titleOf(recording: Recording, step: StepRef): string {
   const { steps, strings, end } = recording.run;
   if (step === recording.end) return endingOf(end);
   if (steps.name[step] !== 0) return wordFor(words.names, strings[steps.name[step]]);
   const isScript = recording.kind(step) === 'script';
-  if (steps.place[step] !== NONE) return isScript ? words.names[TOP_LEVEL] : words.anonymous;
+  if (steps.place[step] !== NONE)
+    return isScript ? words.names[TOP_LEVEL] : namelessTitle(recording, step);
   if (isScript) return words.start;
   if (recording.isPaint(step)) return words.phases.paint;
   return recording.api(steps.task[step]) || words.builtin;

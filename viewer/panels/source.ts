@@ -88,7 +88,7 @@ export function source(recording: Recording): Panel {
     const marksOf = (line: number): Marks => ({
       tone: line === lit || line === asking ? tone : undefined,
       isLit: line === lit,
-      echo: echoes.get(line)?.slice(0, LONGEST_ECHO),
+      echo: echoes.get(line)?.trim().slice(0, LONGEST_ECHO),
       note: line === lit ? moment.isEnd && words.thrownHere : line === asking && words.askedHere,
     });
     list.show({
@@ -105,9 +105,9 @@ export function source(recording: Recording): Panel {
       moment = shown;
       asked = tasks.from[moment.taskBehind()] ?? NONE;
       const files = [moment.place, asked].map((place) => places.source[place]);
-      // A line of the user's says more than a file of a package, whose text is not kept.
-      const readable = files.find((file) => sources[file]?.text !== undefined);
-      open(readable ?? files[0] ?? files[1] ?? picker.selectedIndex);
+      // A package's text is not kept, and an empty card says less than the user's last file.
+      const candidates = [...files, picker.selectedIndex, ...sources.keys()];
+      open(candidates.find((file) => sources[file]?.text !== undefined) ?? files[0] ?? 0);
     },
   };
 }

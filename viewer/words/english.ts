@@ -27,6 +27,7 @@ export const english = {
     '(follows a promise)': '(follows a promise)',
   },
   start: '(start)',
+  callback: '{api} callback',
   aBuiltin: 'a built-in',
   anonymous: '(anonymous)',
   builtin: '(built-in)',
@@ -169,6 +170,7 @@ export const english = {
   calledWith: '↑ Asked with {call}.',
   times: '×{count}',
   skipped: '{count} more cause|{count} more causes',
+  outside: 'outside the program',
   unknownStep: 'a step that is not in the trace',
 
   changes: 'DOM changes',

@@ -27,6 +27,7 @@ export const spanish: Words = {
     '(follows a promise)': '(sigue a una promesa)',
   },
   start: '(arranque)',
+  callback: 'callback de {api}',
   aBuiltin: 'una función interna',
   anonymous: '(anónima)',
   builtin: '(interno)',
@@ -175,6 +176,7 @@ export const spanish: Words = {
   calledWith: '↑ Lo pidió con {call}.',
   times: '×{count}',
   skipped: '{count} causa más|{count} causas más',
+  outside: 'fuera del programa',
   unknownStep: 'un paso que no está en la traza',
 
   changes: 'Cambios del DOM',
