@@ -31,6 +31,24 @@ test('a failure is shrunk to one delay and said with its lines', async (t) => {
   assert.match(stdout, /Every order was tried/);
 });
 
+test('a deadlock fails, and names the await', async (t) => {
+  const cwd = folderWith(t, {
+    'app.mjs': `import { EventEmitter, once } from 'node:events';
+      import fs from 'node:fs';
+      const job = new EventEmitter();
+      setTimeout(() => job.emit('done'), 20);
+      async function save() {
+        await fs.promises.stat('.');
+        await once(job, 'done');
+      }
+      await save();`,
+  });
+  const failure = await findsRace(['app.mjs'], 100, { cwd });
+  assert.deepEqual([failure.exitCode, failure.awaits], [13, ['save at app.mjs:7']]);
+  const { stderr } = await run(['replay', failure.replay, 'app.mjs'], { cwd });
+  assert.match(stderr, /still awaiting: save at app.mjs:7/);
+});
+
 test('a timer overtakes an operation only within the latency', async (t) => {
   const options = inFolder(t, RACE.replace('20)', '150)'));
   await findsNoRace(['app.cjs'], 100, options);

@@ -25,7 +25,7 @@ std::string how_to_release(const std::string& api) {
   if (api == "setInterval") return "Call clearInterval";
   if (api == "setTimeout") return "Call clearTimeout";
   if (api == "Worker") return "Terminate the worker";
-  return api.starts_with("child_process") ? "End the child" : "Close it";
+  return api.starts_with("child") ? "End the child" : "Close it";
 }
 
 }  // namespace

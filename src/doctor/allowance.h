@@ -20,7 +20,7 @@ class Allowance {
   explicit Allowance(int reserve) : reserve_{reserve}, left_{reserve} {}
 
   int refill(const Pace& pace) {
-    constexpr loop::Duration kServersInterval = loop::milliseconds{5};
+    constexpr loop::Duration kServersInterval = loop::milliseconds{25};
     const loop::Duration waited = pace.now - refilled_at_;
     if (waited >= (pace.serving ? kServersInterval : loop::Duration{1})) {
       const std::int64_t earned = pace.serving ? waited / kServersInterval : reserve_;

@@ -19,6 +19,28 @@ engine::Frames programs_part(engine::Frames frames) {
   return kept;
 }
 
+engine::Frames Origins::read_stack() const {
+  engine::Frames frames = programs_part(engine::current_frames(realm_.isolate(), kDeepestFrame));
+  const bool inherits = tick_ && std::ranges::none_of(frames, &engine::Frame::is_users);
+  return inherits ? tick_->front()->frames : frames;
+}
+
+loop::Cause Origins::add_tick() {
+  if (realm_.stopping() || !tick_stacks_.take(pace_)) return loop::kNoCause;
+  Link link{"process.nextTick", read_stack()};
+  if (std::ranges::none_of(link.frames, &engine::Frame::is_users)) return loop::kNoCause;
+  const std::string_view api = link.api;
+  return add(
+      loop::StepKind::kTick, api,
+      std::make_shared<Chain::element_type>(1, std::make_shared<const Link>(std::move(link))));
+}
+
+void Origins::enter_tick(loop::Cause cause) {
+  const Origin* origin = find(cause);
+  tick_ = origin != nullptr ? origin->chain : nullptr;
+  remove(cause);
+}
+
 Chain Origins::trace_call(std::string_view name) {
   Api& api = apis_[name.data()];
   if (realm_.stopping() || !api.stacks.take(pace_)) {
@@ -26,7 +48,7 @@ Chain Origins::trace_call(std::string_view name) {
     return api.latest_step == step_ ? api.latest : running_;
   }
   api.latest_step = step_;
-  Link link{name, programs_part(engine::current_frames(realm_.isolate(), kDeepestFrame))};
+  Link link{name, read_stack()};
   const bool has_users_line = std::ranges::any_of(link.frames, &engine::Frame::is_users);
   if (link.frames.empty() || (running_ && !has_users_line)) return api.latest = running_;
 

@@ -39,6 +39,10 @@ class Origins {
   // The chain of a call to `api` that the running code is making.
   Chain trace_call(std::string_view api);
   loop::Cause add(loop::StepKind kind, std::string_view api, Chain chain);
+  // Built-ins put work off to a tick, as `listen` does. What a tick asks for with no line of the
+  // user's on the stack is put down to the line that queued it. No cause means that none is known.
+  loop::Cause add_tick();
+  void enter_tick(loop::Cause cause);
   void remove(loop::Cause cause) { pending_.erase(cause); }
   // `cause` brought the step that begins. Returns what is known of it, if anything.
   const Origin* resume(loop::Cause cause);
@@ -55,6 +59,7 @@ class Origins {
   };
   static constexpr int kStacksInReserve = 200;
 
+  engine::Frames read_stack() const;
   void forget_finished();
 
   engine::Realm& realm_;
@@ -62,6 +67,8 @@ class Origins {
   boost::unordered_flat_map<const char*, Api> apis_;
   Pending pending_;
   Chain running_;
+  Allowance tick_stacks_{kStacksInReserve};
+  Chain tick_;
   std::uint64_t step_ = 1;
   loop::Cause last_ = loop::kNoCause;
   std::size_t added_since_sweep_ = 0;

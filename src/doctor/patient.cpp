@@ -18,9 +18,10 @@ using loop::StepKind;
 constexpr auto kRelaxed = std::memory_order_relaxed;
 constexpr int kDeepestSample = 64;
 constexpr int kAwaitsInReserve = 2000;
+constexpr std::uint64_t kEntryStepEnded = 2;
 constexpr std::string_view kListen = "net.listen";
-// A check that comes late cannot know what the thread did all that while.
-constexpr Duration kMostForOneCheck = loop::milliseconds{16};
+// A check that comes late cannot know how much of that while went into loading.
+constexpr Duration kMostAroundLoading = loop::milliseconds{5};
 
 // An operation under way, which will end by itself, as opposed to a handle.
 bool is_request(std::string_view type) {
@@ -51,7 +52,6 @@ Patient::Patient(engine::Realm& realm, std::string_view name)
   counts_store_ = counts.As<v8::Int32Array>()->Buffer()->GetBackingStore();
   counts_ = static_cast<Counts*>(counts_store_->Data());
   counts_->awaits_allowed = kAwaitsInReserve;
-  engine::track_awaits(realm, counts);
   realm.loop().set_observer(this);
 }
 
@@ -110,12 +110,21 @@ void Patient::entered(Phase phase) {
   phase_ = phase;
 }
 
-Chain Patient::trace_call(std::string_view api) {
+template <typename Work>
+auto Patient::excused(Work work) {
   const Activity activity = activity_.load(kRelaxed);
   activity_.store(Activity::kExcused, kRelaxed);
-  Chain chain = origins_.trace_call(api);
+  auto result = work();
   activity_.store(activity, kRelaxed);
-  return chain;
+  return result;
+}
+
+Chain Patient::trace_call(std::string_view api) {
+  return excused([&] { return origins_.trace_call(api); });
+}
+
+Cause Patient::announce_tick() {
+  return excused([&] { return origins_.add_tick(); });
 }
 
 Cause Patient::scheduled(StepKind kind, std::string_view label) {
@@ -139,7 +148,10 @@ void Patient::check() {
 
   const Activity activity = activity_.load(kRelaxed);
   const bool blocking = activity == Activity::kBlockingCall;
-  const Duration used = std::min(meter_.read(blocking), kMostForOneCheck);
+  const std::uint32_t loads = loads_.load(kRelaxed);
+  const bool has_loaded = std::exchange(loads_at_last_check_, loads) != loads;
+  const Duration used =
+      std::min(meter_.read(blocking), has_loaded ? kMostAroundLoading : loop::kNever);
   const bool same_step = std::exchange(step_at_last_check_, step) == step && step_ == step;
   if (!same_step || step % 2 == 0 || activity == Activity::kExcused || used <= Duration{}) return;
 
@@ -166,7 +178,7 @@ void Patient::take_sample() {
 }
 
 Stall& Patient::stall() {
-  if (!stall_) stall_.emplace(chart_, origins_.running(), first_job_);
+  if (!stall_) stall_.emplace(chart_, origins_.running(), first_job_, step_ <= kEntryStepEnded);
   return *stall_;
 }
 
@@ -178,7 +190,7 @@ bool Patient::finish_stall(bool cut_short) {
     const auto& links = *blocked_in_.chain;
     if (!stall_) {
       const auto earlier = std::make_shared<Chain::element_type>(links.begin() + 1, links.end());
-      stall_.emplace(chart_, earlier->empty() ? nullptr : earlier, 0);
+      stall_.emplace(chart_, earlier->empty() ? nullptr : earlier, 0, false);
     }
     stall_->add_last_sample(links.front()->frames, blocked_in_.call, blocked);
   }
@@ -192,6 +204,7 @@ bool Patient::finish_stall(bool cut_short) {
 // The probe.
 
 void Patient::set_loading(bool loading) {
+  loads_.store(loads_.load(kRelaxed) + 1, kRelaxed);
   if (loading) before_loading_ = activity_.load(kRelaxed);
   activity_.store(loading ? Activity::kExcused : before_loading_, kRelaxed);
 }
@@ -283,9 +296,9 @@ std::vector<Finding> Patient::open_handles() {
   return handles.diagnose(&realm_);
 }
 
-Patient::Outcome Patient::conclude(engine::Realm* realm) {
+Patient::Outcome Patient::conclude(engine::Realm* realm, bool stopped) {
   const Duration now = real_now();
-  Outcome outcome{.is_page = is_page_, .stalled = finish_stall(true)};
+  Outcome outcome{.is_page = is_page_, .stalled = finish_stall(stopped)};
   outcome.findings = chart_.diagnose(realm);
 
   Summary& summary = outcome.summary;
@@ -310,7 +323,7 @@ Patient::Outcome Patient::conclude(engine::Realm* realm) {
 
 Patient::Outcome Patient::give_up() {
   const std::scoped_lock lock{mutex_};
-  return conclude(nullptr);
+  return conclude(nullptr, true);
 }
 
 Patient::Outcome Patient::discharge(bool stopped, bool with_page) {
@@ -323,8 +336,7 @@ Patient::Outcome Patient::discharge(bool stopped, bool with_page) {
   const bool ran_out_of_work = !stopped && (is_idle || with_page);
   if (unplaced_ > 0) stall();
   chart_queued_jobs();
-  Outcome outcome = conclude(&realm_);
-  for (Finding& finding : outcome.findings) finding.unfinished &= stopped;
+  Outcome outcome = conclude(&realm_, stopped);
   outcome.serving = servers_ > 0;
   if (stopped) outcome.handles = open_handles();
   if (ran_out_of_work) {

@@ -53,6 +53,8 @@ class Patient final : public loop::Observer {
   // Blames the present stack for the time that the sampler has charged, if there is any.
   void take_sample();
   void note_queuer();
+  loop::Cause announce_tick();
+  void enter_tick(loop::Cause cause) { origins_.enter_tick(cause); }
   void begin_immediate(loop::Cause cause);
   void note_overlap(Duration period, Duration without_cpu);
 
@@ -79,12 +81,15 @@ class Patient final : public loop::Observer {
   bool in_step() const { return step_.load(std::memory_order_relaxed) % 2 == 1; }
   void open_step(Duration now);
   void close_step(Duration now);
+  // Doctor's own work is not the program's.
+  template <typename Work>
+  auto excused(Work work);
   Chain trace_call(std::string_view api);
   Stall& stall();
   bool finish_stall(bool cut_short);
   void chart_queued_jobs();
   std::vector<Finding> open_handles();
-  Outcome conclude(engine::Realm* realm);
+  Outcome conclude(engine::Realm* realm, bool stopped);
 
   engine::Realm& realm_;
   std::string name_;
@@ -105,6 +110,7 @@ class Patient final : public loop::Observer {
   std::atomic<std::uint64_t> step_ = 0;  // Odd during a step.
   std::atomic<Duration> step_began_{};
   std::atomic<Activity> activity_ = Activity::kProgram;
+  std::atomic<std::uint32_t> loads_ = 0;
   const Duration admitted_at_ = real_now();
   std::atomic<Duration> longest_step_{};
   std::array<std::atomic<Duration>, std::to_underlying(loop::Phase::kPaint) + 1> by_phase_{};
@@ -117,6 +123,7 @@ class Patient final : public loop::Observer {
   // The sampler's own.
   ThreadMeter meter_{io::SystemThread::current()};
   std::uint64_t step_at_last_check_ = 0;
+  std::uint32_t loads_at_last_check_ = 0;
   hdr_histogram* delays_ = nullptr;
 
   std::mutex mutex_;

@@ -19,10 +19,12 @@ Duration PoolWatch::waited(std::uint64_t number) const {
 }
 
 void PoolWatch::check(const Listener& listener) {
+  io::ThreadPool* pool = io::ThreadPool::if_in_use();
+  if (pool == nullptr) return;
   const auto first_recent = std::ranges::lower_bound(marks_, time_ - kTooLong, {}, &Mark::time);
   const std::uint64_t overdue_until =
       first_recent == marks_.begin() ? 0 : std::prev(first_recent)->number;
-  const auto backlog = io::ThreadPool::shared().backlog(reported_until_, overdue_until);
+  const auto backlog = pool->backlog(reported_until_, overdue_until);
   if (!backlog) {
     meters_.clear();
     return marks_.clear();

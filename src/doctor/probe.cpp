@@ -18,6 +18,8 @@ void set_loading(bool loading) { tell<&Patient::set_loading>(loading); }
 bool enter_blocking_call(std::uint32_t call) { return tell<&Patient::enter_blocking_call>(call); }
 void leave_blocking_call() { tell<&Patient::leave_blocking_call>(); }
 void take_sample() { tell<&Patient::take_sample>(); }
+loop::Cause announce_tick() { return tell<&Patient::announce_tick>(); }
+void enter_tick(loop::Cause cause) { tell<&Patient::enter_tick>(cause); }
 void note_queuer() { tell<&Patient::note_queuer>(); }
 void begin_immediate(loop::Cause cause) { tell<&Patient::begin_immediate>(cause); }
 
@@ -39,6 +41,7 @@ const engine::BindingModule kProbe{
     "doctor",
     {bind<set_loading>("setLoading"), bind<name_blocking_call>("nameBlockingCall"),
      bind<enter_blocking_call>("enterBlockingCall"), bind<leave_blocking_call>("leaveBlockingCall"),
+     bind<announce_tick>("announceTick"), bind<enter_tick>("enterTick"),
      bind<note_queuer>("noteQueuer"), bind<announce_immediate>("announceImmediate"),
      bind<begin_immediate>("beginImmediate"), bind<take_sample>("takeSample"),
      bind<ms_without_cpu>("timeWithoutCpu"), bind<note_overlap>("noteOverlap")}};

@@ -9,6 +9,9 @@ using engine::Frame;
 
 // A page's tree is jsdom, which takes far longer over it than a browser does.
 constexpr int kDomSlowdown = 10;
+// Packages and built-ins go on setting themselves up in the entry script's ticks, which counts as
+// loading.
+constexpr loop::Duration kLongestSetup = loop::milliseconds{500};
 
 bool is_loader(const Frame& frame) {
   return frame.script == "node:boot" || frame.script.starts_with("node:internal/modules/") ||
@@ -24,8 +27,15 @@ bool is_loading(const engine::Frames& frames) {
 
 bool is_in_dom(const engine::Frames& frames) {
   const auto caller = std::ranges::find_if_not(frames, &Frame::in_builtin);
-  return std::any_of(frames.begin(), caller, [](const Frame& frame) {
-    return frame.script == "node:npm/jsdom" || frame.script.starts_with("node:web/layout/");
+  // Samples are taken on entering a function, so at depth one the time was still the caller's.
+  return caller - frames.begin() > 1 && std::any_of(frames.begin(), caller, [](const Frame& frame) {
+           return frame.script == "node:npm/jsdom" || frame.script.starts_with("node:web/layout/");
+         });
+}
+
+bool has_users_line(const Profile& profile) {
+  return std::ranges::any_of(profile.spots, [](const auto& entry) {
+    return std::ranges::any_of(entry.first.frames, &Frame::is_users);
   });
 }
 
@@ -36,8 +46,11 @@ void Stall::add_sample(std::int32_t job, engine::Frames frames, const BlockingCa
   if (is_loading(frames)) return;
   if (call == nullptr && is_in_dom(frames)) time /= kDomSlowdown;
   frames = programs_part(std::move(frames));
-  // The host's own work, such as parsing a page.
-  if (frames.empty() && !chain_) return;
+  // The host's own work, such as parsing a page, unless it lies between the user's microtasks.
+  const bool is_hosts = frames.empty() && !chain_ && !has_users_line(queuers_);
+  if (is_hosts && job == first_job_) return;
+  const bool only_packages = !frames.empty() && std::ranges::none_of(frames, &Frame::is_users);
+  if ((is_hosts || (is_entry_ && only_packages)) && (setup_ += time) < kLongestSetup) return;
   if (job != job_) finish_job(false);
   job_ = job;
   this_job_.add({std::move(frames), call}, time);
@@ -45,7 +58,8 @@ void Stall::add_sample(std::int32_t job, engine::Frames frames, const BlockingCa
 }
 
 void Stall::add_queuer(engine::Frames frames) {
-  queuers_.add({programs_part(std::move(frames))}, loop::Duration{1});
+  frames = programs_part(std::move(frames));
+  if (!frames.empty()) queuers_.add({std::move(frames)}, loop::Duration{1});
 }
 
 void Stall::finish_job(bool cut_short) {
@@ -66,13 +80,10 @@ void Stall::finish_job(bool cut_short) {
 bool Stall::finish(bool cut_short) {
   finish_job(cut_short);
   if (short_jobs_.total <= kTooLong) return too_long_;
-  const bool queuer_is_known = std::ranges::any_of(queuers_.spots, [](const auto& entry) {
-    return std::ranges::any_of(entry.first.frames, &Frame::is_users);
-  });
   chart_.note({.kind = Kind::kStarvation,
                .chain = chain_,
                .duration = short_jobs_.total,
-               .profile = queuer_is_known ? queuers_ : short_jobs_,
+               .profile = has_users_line(queuers_) ? queuers_ : short_jobs_,
                .unfinished = cut_short});
   return true;
 }

@@ -9,8 +9,12 @@ namespace bucle::doctor {
 class Stall {
  public:
   // `first_job` is the number of the step's own callback.
-  Stall(Chart& chart, Chain chain, std::int32_t first_job)
-      : chart_{chart}, chain_{std::move(chain)}, first_job_{first_job}, job_{first_job} {}
+  Stall(Chart& chart, Chain chain, std::int32_t first_job, bool is_entry)
+      : chart_{chart},
+        chain_{std::move(chain)},
+        first_job_{first_job},
+        job_{first_job},
+        is_entry_{is_entry} {}
 
   // `time` was spent just before the stack was `frames`.
   void add_sample(std::int32_t job, engine::Frames frames, const BlockingCall* call,
@@ -31,6 +35,8 @@ class Stall {
   Chain chain_;
   std::int32_t first_job_;
   std::int32_t job_;
+  bool is_entry_;
+  loop::Duration setup_{};
   Profile this_job_;
   loop::Duration blocked_in_job_{};
   Profile short_jobs_;

@@ -45,6 +45,8 @@ Frame original_frame(Realm* realm, Frame frame) {
       read("file", frame.script);
       read("line", frame.line);
       read("column", frame.column);
+      // Such a name is most likely a minifier's, and is nowhere in the source.
+      if (frame.function.size() <= 2) frame.function.clear();
     }
   }
   frame.script = path_of_script(frame.script);

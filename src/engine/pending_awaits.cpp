@@ -60,10 +60,9 @@ std::vector<Calls> read_stacks(Realm& realm) {
 
 }  // namespace
 
-void track_awaits(Realm& realm, Value allowance) {
+void track_awaits(Realm& realm) {
   const v8::HandleScope scope{realm.isolate()};
-  realm.call(kTracker, "trackAwaits",
-             {allowance.IsEmpty() ? Value{v8::Undefined(realm.isolate())} : allowance});
+  realm.call(kTracker, "trackAwaits");
 }
 
 std::vector<Frames> pending_awaits(Realm& realm) {

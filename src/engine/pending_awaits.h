@@ -7,9 +7,8 @@
 // The async functions of the user's program that still wait.
 namespace bucle::engine {
 
-// From now on each `await` is noted, which slows every promise. `allowance`, if given, is an
-// Int32Array whose first number says how many more may be noted.
-void track_awaits(Realm& realm, Value allowance = {});
+// From now on each `await` is noted, which slows every promise.
+void track_awaits(Realm& realm);
 
 // For each line at which a function waits: that `await`, then the user's lines that led to it.
 // A function that only waits for another of them is left out. Runs JavaScript.

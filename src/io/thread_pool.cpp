@@ -11,12 +11,16 @@ namespace {
 
 constexpr std::chrono::microseconds kPatience{500};
 
+constinit std::atomic<ThreadPool*> made_pool = nullptr;
+
 }  // namespace
 
 ThreadPool& ThreadPool::shared() {
-  static auto* const pool = new ThreadPool;
+  static auto* const pool = made_pool = new ThreadPool;
   return *pool;
 }
+
+ThreadPool* ThreadPool::if_in_use() { return made_pool; }
 
 std::size_t ThreadPool::configured_size() {
   const char* setting = std::getenv("UV_THREADPOOL_SIZE");

@@ -22,6 +22,8 @@ class ThreadPool {
  public:
   // Never destroyed: a thread may still be blocked in a task when the process ends.
   static ThreadPool& shared();
+  // For a tool, which must not fix the size before the program has had its say.
+  static ThreadPool* if_in_use();
   // Four, or UV_THREADPOOL_SIZE.
   static std::size_t configured_size();
 

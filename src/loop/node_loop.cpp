@@ -141,6 +141,8 @@ void NodeLoop::begin_poll() {
   } else {
     wait(next_timer_deadline());
   }
+  // Workers stop at the same limit, and the program must not take that for their own doing.
+  if (reached_limit()) return;
   batch_source_ = Delivery::kPoll;
   batch_left_ = queue(Delivery::kPoll).size();
   if (messages_.has_offers()) messages_.begin();

@@ -7,8 +7,8 @@ import { folderWith, root } from './run.mjs';
 const require = createRequire(path.join(root, 'tests/packages/'));
 
 /** Resolves to a folder that holds the built app and its user.input until the test `t` ends. */
-export async function buildApp(t, name) {
-  const source = path.join(root, 'tests/packages/pages', name);
+export async function buildApp(t, name, { sourcemap = false } = {}) {
+  const source = path.resolve(root, 'tests/packages/pages', name);
   const outDir = folderWith(t);
   const input = fs.globSync('*.html', { cwd: source }).map((page) => path.join(source, page));
   await require('vite').build({
@@ -16,7 +16,7 @@ export async function buildApp(t, name) {
     configFile: false,
     logLevel: 'error',
     plugins: [require('@vitejs/plugin-vue').default()],
-    build: { outDir, rolldownOptions: { input } },
+    build: { outDir, sourcemap, rolldownOptions: { input } },
   });
   fs.copyFileSync(path.join(source, 'user.input'), path.join(outDir, 'user.input'));
   return outDir;

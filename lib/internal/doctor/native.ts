@@ -6,6 +6,8 @@ export const native = binding<{
   leaveBlockingCall(): void;
   takeSample(): void;
   noteQueuer(): void;
+  announceTick(): number;
+  enterTick(cause: number): void;
   announceImmediate(): number;
   beginImmediate(cause: number): void;
   timeWithoutCpu(): number;

@@ -1,6 +1,6 @@
 // What only JavaScript can tell src/doctor: where one tick or microtask ends and the next begins,
 // when a loader or a synchronous built-in is at work, and what an interval's callback returned.
-import { isPending } from '../engine/pending-awaits.ts';
+import { awaitHooks, isPending } from '../engine/pending-awaits.ts';
 import { sourceTools } from '../engine/sources.ts';
 import { type ResourceType, setWatcher } from '../loop/watchers.ts';
 import { addPromiseHooks } from '../promise-hooks.ts';
@@ -15,6 +15,7 @@ import { native } from './native.ts';
 // src/doctor/patient.h has the same layout. The first number is the tracker's of awaits.
 const JOBS_BEGUN = 1;
 const QUEUER_WANTED = 2;
+const NO_CAUSE = 0;
 const counts = new Int32Array(new ArrayBuffer(3 * Int32Array.BYTES_PER_ELEMENT));
 
 function jobQueued(): void {
@@ -23,9 +24,16 @@ function jobQueued(): void {
 
 function watchTick(callback: Callback): Callback {
   jobQueued();
+  const cause = native.announceTick();
   return function (...args) {
     counts[JOBS_BEGUN]++;
-    return Reflect.apply(callback, this, args);
+    if (cause === NO_CAUSE) return Reflect.apply(callback, this, args);
+    native.enterTick(cause);
+    try {
+      return Reflect.apply(callback, this, args);
+    } finally {
+      native.enterTick(NO_CAUSE);
+    }
   };
 }
 
@@ -73,13 +81,17 @@ function watchPageIntervals(): void {
 
 export function install(isPage: boolean, isMainThread: boolean): Int32Array {
   sourceTools.onLoading = native.setLoading;
+  const { init, forget } = awaitHooks(counts);
   addPromiseHooks({
-    init(_, parent) {
+    init(promise, parent) {
       if (parent !== undefined) jobQueued();
+      init(promise, parent);
     },
-    before() {
+    before(promise) {
       counts[JOBS_BEGUN]++;
+      forget(promise);
     },
+    settled: forget,
   });
   setWatcher({ wrap }, true);
   watchLongBuiltins();

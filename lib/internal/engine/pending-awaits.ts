@@ -3,7 +3,7 @@
 import { addPromiseHooks } from '../promise-hooks.ts';
 import type { CallSite } from '../source-maps/stacks.ts';
 
-const DEPTH = 12;
+const DEPTH = 13;
 /** A stack keeps its functions alive, so those that never go on must not pile up. */
 const MOST_NOTED = 10_000;
 
@@ -31,7 +31,8 @@ function withErrorSetting<T>(name: string, value: unknown, work: () => T): T {
   }
 }
 
-export function trackAwaits(allowance?: Int32Array): void {
+/** The first number of `allowance`, if there is one, says how many more stacks may be noted. */
+export function awaitHooks(allowance?: Int32Array) {
   const allowsMoreThan = (count: number) => allowance === undefined || allowance[0] > count;
 
   function note(depth: number, parent?: object): Note {
@@ -43,7 +44,7 @@ export function trackAwaits(allowance?: Int32Array): void {
 
   function init(promise: object, parent?: object): void {
     if (parent === undefined) {
-      if (allowsMoreThan(KEPT_FOR_AWAITS)) makers.set(promise, note(2));
+      if (allowsMoreThan(KEPT_FOR_AWAITS)) makers.set(promise, note(3));
     } else if (allowsMoreThan(0) && isPending(parent)) {
       if (waiting.size >= MOST_NOTED) waiting.delete(waiting.keys().next().value!);
       waiting.set(promise, note(DEPTH, parent));
@@ -54,15 +55,21 @@ export function trackAwaits(allowance?: Int32Array): void {
     if (waiting.size > 0) waiting.delete(promise);
   }
 
+  return { init, forget };
+}
+
+export function trackAwaits(): void {
+  const { init, forget } = awaitHooks();
   addPromiseHooks({ init, before: forget, settled: forget });
 }
+
+const isHookCaller = (site: CallSite) => site.getFileName() === 'node:internal/promise-hooks';
 
 /** None if a built-in of the language, such as `then`, made the promise: its frame has no file. */
 function sitesOf(note: Note | undefined): CallSite[] {
   const keepSites = (_: unknown, sites: CallSite[]) => sites;
   const stack = withErrorSetting('prepareStackTrace', keepSites, () => note?.stack);
-  // The first frame is the one that calls the hooks.
-  const sites = Array.isArray(stack) ? stack.slice(1) : [];
+  const sites = Array.isArray(stack) ? stack.slice(stack.findIndex(isHookCaller) + 1) : [];
   if (!sites[0]?.getFileName() || sites[0].isAsync()) return [];
   return sites.filter((site) => site.getFileName());
 }
