@@ -143,14 +143,14 @@ std::string_view text_of(Bytes bytes) {
 }
 
 std::unique_ptr<ParserResource> create(Realm& realm, bool reads_requests, double max_head_size,
-                                       bool lenient) {
+                                       bool lenient, std::uint32_t max_fields) {
   // The head becomes one string, with up to four characters for each that is counted.
   constexpr double kLargestHead = 64 * 1024 * 1024;
   return std::make_unique<ParserResource>(
       realm, HttpParser::Options{
                  reads_requests ? HttpParser::Kind::kRequests : HttpParser::Kind::kResponses,
                  static_cast<std::uint32_t>(std::fmax(1, std::fmin(max_head_size, kLargestHead))),
-                 lenient});
+                 lenient, max_fields});
 }
 
 Value parse(ParserResource& parser, Bytes input, std::uint32_t offset) {

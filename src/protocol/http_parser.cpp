@@ -149,6 +149,7 @@ class Parser final : public HttpParser {
 
     Parser& owner;
     std::size_t counted = 0;
+    std::uint32_t fields = 0;
     bool has_length = false;
     bool has_encoding = false;
     bool has_upgrade = false;
@@ -392,6 +393,7 @@ class Parser final : public HttpParser {
 
   void take_field(http::field id, string_view name, string_view value, std::size_t line_size) {
     count(std::max(name.size() + value.size() + kFieldPunctuation, line_size) - kFieldPunctuation);
+    if (++message_->fields > options_.max_fields) fail(kOverflow);
     if (id == http::field::content_length) take_length(value);
     if (id == http::field::transfer_encoding) take_encoding(value);
     message_->has_upgrade |= id == http::field::upgrade;
@@ -434,6 +436,7 @@ class Parser final : public HttpParser {
     head_.declares_body = message_->has_length || message_->has_encoding;
     head_.ends_message = message_->is_done() && !is_unframed;
     message_->counted = 0;
+    message_->fields = 0;
     if (is_unframed) {
       stage_ = Stage::kUnframed;
     } else if (head_.ends_message) {

@@ -45,6 +45,8 @@ class HttpParser {
     // Accepts control characters in values, folded lines and bare line feeds in a head, and
     // messages after the last. A body whose length is ambiguous is refused even so.
     bool lenient = false;
+    // In a head, and again in the trailers.
+    std::uint32_t max_fields = UINT32_MAX;
   };
 
   static std::unique_ptr<HttpParser> create(Options options);

@@ -3,6 +3,9 @@
 #include <gtest/gtest.h>
 #include <rapidcheck/gtest.h>
 
+#include <format>
+#include <random>
+
 namespace bucle::protocol {
 namespace {
 
@@ -157,6 +160,15 @@ TEST(HttpParser, LimitsTheHead) {
   EXPECT_EQ(parse(kSmall, "GET /" + std::string(100, 'a')), "HPE_HEADER_OVERFLOW");
 }
 
+TEST(HttpParser, LimitsTheFieldsOfTheHeadAndOfTheTrailers) {
+  constexpr Options kTwo{.kind = HttpParser::Kind::kRequests, .max_fields = 2};
+  EXPECT_EQ(parse(kTwo, post("A: 1\r\nB: 2")), "[POST / A:1 B:2]");
+  EXPECT_EQ(parse(kTwo, post("A: 1\r\nB: 2\r\nC: 3")), "HPE_HEADER_OVERFLOW");
+  EXPECT_EQ(parse(kTwo, chunked("0\r\nA: 1\r\nB: 2\r\n\r\n")), kChunkedHead + "[end A:1 B:2]");
+  EXPECT_EQ(parse(kTwo, chunked("0\r\nA: 1\r\nB: 2\r\nC: 3\r\n\r\n")),
+            kChunkedHead + "HPE_HEADER_OVERFLOW");
+}
+
 TEST(HttpParser, RefusesOtherProtocolsAndCutMessages) {
   EXPECT_EQ(parse(kRequests, "hello"), "HPE_INVALID_METHOD");
   EXPECT_EQ(parse(kRequests, post("Content-Length: 2", "a")),
@@ -213,6 +225,77 @@ RC_GTEST_PROP(HttpParser, RandomFieldsNeverCompleteAMessage, (const std::string&
   const bool requests = options.kind == HttpParser::Kind::kRequests;
   const std::string input = (requests ? "GET / HTTP/1.1\r\n" : "HTTP/1.1 200 OK\r\n") + bytes;
   RC_ASSERT(transcript(options, input, any_sizes()).starts_with("HPE_"));
+}
+
+// The same inputs in every run, and many more than a property gets.
+class HttpFuzz : public testing::Test {
+ protected:
+  static constexpr int kRounds = 10'000;
+
+  std::size_t below(std::size_t limit) { return random_() % limit; }
+
+  std::string bytes(std::size_t count) {
+    constexpr std::string_view kTelling = "\r\n\r\n \t:;,=\"019af";
+    std::string text(count, 0);
+    for (char& byte : text) {
+      byte = below(3) == 0 ? static_cast<char>(below(256)) : kTelling[below(kTelling.size())];
+    }
+    return text;
+  }
+
+  std::vector<std::size_t> sizes() {
+    std::vector<std::size_t> all(below(60));
+    for (std::size_t& size : all) size = 1 + below(30);
+    return all;
+  }
+
+  // Sound requests, whose bodies look like framing, and their transcript.
+  std::pair<std::string, std::string> conversation() {
+    std::string sent;
+    std::string seen;
+    for (std::size_t left = 1 + below(3); left > 0; --left) {
+      if (below(2) == 0) {
+        const std::string body = bytes(1 + below(40));
+        sent += post(std::format("Content-Length: {}", body.size()), body);
+        seen += std::format("[POST / Content-Length:{}]{}[end]", body.size(), body);
+        continue;
+      }
+      sent += chunked("");
+      seen += kChunkedHead;
+      for (std::size_t chunks = below(4); chunks > 0; --chunks) {
+        const std::string piece = bytes(1 + below(40));
+        sent += std::format("{:x}{}\r\n{}\r\n", piece.size(), below(2) == 0 ? "" : ";a=b", piece);
+        seen += piece;
+      }
+      sent += "0\r\nSum: 1\r\n\r\n";
+      seen += "[end Sum:1]";
+    }
+    return {sent, seen};
+  }
+
+ private:
+  std::mt19937 random_{1};  // NOLINT(cert-msc32-c,cert-msc51-cpp,bugprone-random-generator-seed)
+};
+
+TEST_F(HttpFuzz, BodiesComeBackAsTheyWereFramed) {
+  for (int round = 0; round < kRounds; ++round) {
+    const auto [sent, seen] = conversation();
+    ASSERT_EQ(transcript(kRequests, sent, sizes()), seen) << testing::PrintToString(sent);
+  }
+}
+
+TEST_F(HttpFuzz, DamagedInputReadsTheSameInAnyDivision) {
+  for (int round = 0; round < kRounds; ++round) {
+    std::string sent = conversation().first;
+    for (std::size_t left = 1 + below(3); left > 0; --left) {
+      const std::size_t at = below(sent.size());
+      const std::size_t removed = below(3);
+      sent.replace(at, removed, bytes(below(4)));
+    }
+    const Options options = round % 2 == 0 ? kRequests : kLenient;
+    ASSERT_EQ(transcript(options, sent, sizes()), transcript(options, sent))
+        << "round " << round << ": " << testing::PrintToString(sent);
+  }
 }
 
 }  // namespace

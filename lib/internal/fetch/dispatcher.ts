@@ -37,6 +37,15 @@ function failure(name: string, code: string, message: string): Error {
   return Object.assign(new Error(message), { name, code: `UND_ERR_${code}` });
 }
 
+function inUndiciTerms(error: unknown): unknown {
+  const { code, syscall } = Object(error);
+  if (code === 'HPE_HEADER_OVERFLOW') {
+    return failure('HeadersOverflowError', 'HEADERS_OVERFLOW', 'Headers Overflow Error');
+  }
+  const isHangUp = code === 'ECONNRESET' && syscall === undefined;
+  return isHangUp ? failure('SocketError', 'SOCKET', 'other side closed') : error;
+}
+
 let proxyEnv = proxyEnvAtLaunch();
 let agents: Record<string, Agent | undefined> = {};
 
@@ -171,10 +180,7 @@ class Transfer {
     if (this.#isOver) return;
     this.#isOver = true;
     this.#request.destroy();
-    const { code, syscall } = Object(error);
-    const isHangUp = code === 'ECONNRESET' && syscall === undefined && !this.aborted;
-    const cause = isHangUp ? failure('SocketError', 'SOCKET', 'other side closed') : error;
-    this.#handler.onResponseError(this, cause);
+    this.#handler.onResponseError(this, this.aborted ? error : inUndiciTerms(error));
   }
 }
 

@@ -5,7 +5,12 @@ export type ParserHandle = Handle<'HttpParser'>;
 
 export const native = binding<{
   share(report: ArrayBuffer): void;
-  create(readsRequests: boolean, maxHeadSize: number, lenient: boolean): ParserHandle;
+  create(
+    readsRequests: boolean,
+    maxHeadSize: number,
+    lenient: boolean,
+    maxFields: number,
+  ): ParserHandle;
   /** Reports the next event. Returns the text of a head, or of the trailers at an end. */
   parse(parser: ParserHandle, input: Uint8Array, offset: number): string;
   finish(parser: ParserHandle): string;

@@ -10,6 +10,7 @@ export type ParseError = Error & { code: string; reason: string; bytesParsed: nu
 
 const { parse } = native;
 const DEFAULT_MAX_HEADERS = 1000;
+const ANY_NUMBER = 2 ** 30 - 1;
 
 export abstract class MessageReader {
   declare readonly socket: Wire;
@@ -106,13 +107,18 @@ export abstract class MessageReader {
   }
 }
 
-export function createParser(readsRequests: boolean, settings: ParserSettings): ParserHandle {
+/** A request with too many fields is refused, where a response only loses the extra ones. */
+export function createParser(
+  readsRequests: boolean,
+  settings: ParserSettings & { maxHeadersCount: number | null },
+): ParserHandle {
   const limit = settings.maxHeaderSize || defaultMaxHeaderSize;
-  return native.create(readsRequests, limit, isLenient(settings));
+  const maxFields = fieldLimit(readsRequests ? settings.maxHeadersCount : 0);
+  return native.create(readsRequests, limit, isLenient(settings), maxFields);
 }
 
 /** How many fields are kept, for a `maxHeadersCount`. */
 export function fieldLimit(count: unknown): number {
   if (typeof count !== 'number') return DEFAULT_MAX_HEADERS;
-  return count > 0 ? count : 2 ** 30 - 1;
+  return count > 0 ? Math.min(Math.ceil(count), ANY_NUMBER) : ANY_NUMBER;
 }
