@@ -4,6 +4,15 @@
 
 namespace bucle::trace {
 
+namespace {
+
+bool may_be_handle(const Task& task) {
+  return task.thread != Log::kUnknownThread &&
+         (task.kind == loop::StepKind::kIo || task.kind == loop::StepKind::kMessage);
+}
+
+}  // namespace
+
 ThreadId Log::add_thread(Thread thread) {
   lanes_.push_back({std::move(thread)});
   return static_cast<ThreadId>(lanes_.size() - 1);
@@ -25,16 +34,12 @@ StepId Log::add_step(const Step& step) {
 }
 
 loop::Cause Log::add_task(const Pending& task, ThreadId thread, const loop::Registry& handles) {
-  if (tasks_.size() >= sweep_at_) sweep(thread, handles);
-  if (++last_cause_ == loop::kNoCause) ++last_cause_;
-  tasks_.insert_or_assign(last_cause_, task);
-  return last_cause_;
-}
-
-Log::Pending* Log::task(TaskId cause) {
-  if (cause <= 0) return nullptr;
-  const auto found = tasks_.find(static_cast<loop::Cause>(cause));
-  return found != tasks_.end() ? &found->second : nullptr;
+  // Only a task's own thread can tell whether it is a handle that is still open.
+  if (tasks_.old_count() >= sweep_at_) {
+    for (Lane& lane : lanes_) lane.owes_sweep = true;
+  }
+  if (std::exchange(lanes_[thread].owes_sweep, false)) sweep(thread, handles);
+  return tasks_.add(task, [&](const Pending& old) { return may_be_handle(old) || shows(old); });
 }
 
 void Log::add_output(Output output) {
@@ -70,13 +75,11 @@ void Log::reopen_handles(const loop::Registry& handles) {
 
 void Log::sweep(ThreadId thread, const loop::Registry& handles) {
   reopen_handles(handles);
-  boost::unordered::erase_if(tasks_, [&](const auto& entry) {
-    const Pending& task = entry.second;
-    const bool may_be_handle =
-        task.kind == loop::StepKind::kIo && task.thread != thread && !lanes_[task.thread].closed;
-    return !may_be_handle && !shows(task);
+  tasks_.erase_old_unless([&](const Pending& task) {
+    return shows(task) ||
+           (may_be_handle(task) && task.thread != thread && !lanes_[task.thread].closed);
   });
-  sweep_at_ = std::max(sweep_at_, 2 * tasks_.size());
+  sweep_at_ = std::max(kFewestToSweep, 2 * tasks_.old_count());
 }
 
 }  // namespace bucle::trace

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <mutex>
 
 #include "loop/keep_alive.h"
 #include "trace/run.h"
+#include "trace/task_table.h"
 #include "trace/window.h"
 
 namespace bucle::trace {
@@ -50,7 +50,9 @@ class Log {
   // `handles` are those of `thread`, which is the calling one.
   loop::Cause add_task(const Pending& task, ThreadId thread, const loop::Registry& handles);
   // Null if it was forgotten. Valid until the next `add_task`.
-  Pending* task(TaskId cause);
+  Pending* task(TaskId cause) {
+    return cause > 0 ? tasks_.find(static_cast<loop::Cause>(cause)) : nullptr;
+  }
   void forget_task(loop::Cause cause) { tasks_.erase(cause); }
   void add_output(Output output);
   void add_change(Change change);
@@ -70,10 +72,13 @@ class Log {
   static constexpr std::size_t kCalls = 100'000;
   static constexpr std::size_t kTextBytes = 8 << 20;
 
+  static constexpr std::size_t kFewestToSweep = 3 * kSteps;
+
   struct Lane {
     Thread thread;
     std::int64_t steps = 0;
     bool closed = false;
+    bool owes_sweep = false;
   };
 
   bool shows(const Task& task) const;
@@ -94,10 +99,9 @@ class Log {
   Window<Output> output_{kTextBytes};
   Window<Change> changes_{kTextBytes};
   Window<Call> calls_{kCalls};
-  boost::unordered_flat_map<loop::Cause, Pending> tasks_;
-  loop::Cause last_cause_ = loop::kNoCause;
+  TaskTable<Pending> tasks_{2 * kSteps};
   bool clipped_output_ = false;
-  std::size_t sweep_at_ = 4 * kSteps;
+  std::size_t sweep_at_ = kFewestToSweep;
 };
 
 }  // namespace bucle::trace

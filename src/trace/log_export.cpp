@@ -57,9 +57,9 @@ void Log::export_tasks(Run& run) {
   for (const Step& step : run.steps) ran.push_back(step.task);
   std::ranges::sort(ran);
   std::vector<TaskId> shown;
-  for (const auto& [cause, task] : tasks_) {
+  tasks_.for_each([&](loop::Cause cause, const Pending& task) {
     if (task.thread != kUnknownThread && shows(task)) shown.push_back(cause);
-  }
+  });
   std::ranges::sort(shown);
 
   std::vector<TaskId> kept;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 #include <map>
 #include <span>
 
@@ -16,21 +15,20 @@ using engine::count_of;
 using engine::printable;
 using loop::StepKind;
 
+constexpr std::size_t kMostNotes = 8;
+
 std::string in_words(loop::Duration duration) {
   const double ms = loop::to_ms(duration);
-  char text[32];
-  if (ms < 1) {
-    std::snprintf(text, sizeof text, "%.0fµs", ms * 1000);
-  } else if (ms < 1000) {
-    std::snprintf(text, sizeof text, ms < 10 ? "%.1fms" : "%.0fms", ms);
-  } else {
-    std::snprintf(text, sizeof text, "%.1fs", ms / 1000);
-  }
-  return text;
+  if (ms < 1) return std::to_string(std::llround(ms * 1000)) + "µs";
+  if (ms >= 10 && ms < 1000) return std::to_string(std::llround(ms)) + "ms";
+  const std::int64_t tenths = std::llround(ms < 10 ? ms * 10 : ms / 100);
+  return std::to_string(tenths / 10) + '.' + std::to_string(tenths % 10) + (ms < 10 ? "ms" : "s");
 }
 
-std::string joined(const std::string& left, const std::string& right) {
-  return left + (left.empty() || right.empty() ? "" : " ") + right;
+std::string joined(std::string left, const std::string& right) {
+  if (!left.empty() && !right.empty()) left += ' ';
+  left += right;
+  return left;
 }
 
 std::string in_quotes(const std::optional<std::string>& value) {
@@ -87,15 +85,16 @@ class Describer {
     }
   }
 
-  std::vector<Row> describe() {
+  std::vector<Row> describe(std::size_t most) {
     std::vector<Row> rows;
+    rows.reserve(std::min(most, static_cast<std::size_t>(shown_)) + kMostNotes);
     std::int64_t dropped = 0;
     StepId gap = std::ssize(run_.steps);
     for (const Gap& each : run_.gaps) {
       dropped += each.steps;
       gap = std::min(gap, each.before);
     }
-    for (StepId id = 0; id < std::ssize(run_.steps); ++id) {
+    for (StepId id = 0; id < std::ssize(run_.steps) && rows.size() < most; ++id) {
       if (id == gap) rows.push_back({.note = "… " + count_of(dropped, "step") + " dropped …"});
       if (!run_.steps[id].builtin) rows.push_back(row_for(id));
     }
@@ -129,8 +128,8 @@ class Describer {
     row.cells[kMicrotasks] = {listed(queues_.waiting(step.thread, Queues::kMicrotasks))};
     row.cells[kTasks] = {listed(queues_.waiting(step.thread, Queues::kTasks))};
     row.cells[kEffects] = effects_of(id);
-    for (Cell& cell : row.cells) {
-      for (std::string& line : cell) line = printable(line);
+    for (const Column column : {kThread, kFunction, kCause, kEffects}) {
+      for (std::string& line : row.cells[column]) line = printable(line);
     }
     return row;
   }
@@ -173,7 +172,7 @@ class Describer {
           next != kNotYet ? number_of(next) : run_.strings[run_.tasks[task].api];
       if (!text.empty() && text.size() + item.size() >= kRoom)
         return text + " +" + std::to_string(left);
-      text = joined(text, item);
+      text = joined(std::move(text), item);
       --left;
     }
     return text;
@@ -241,8 +240,8 @@ class Describer {
 
 }  // namespace
 
-std::vector<Row> rows_of(const Run& run, bool is_terse) {
-  return Describer{run, is_terse}.describe();
+std::vector<Row> rows_of(const Run& run, bool is_terse, std::size_t most) {
+  return Describer{run, is_terse}.describe(most);
 }
 
 }  // namespace bucle::trace

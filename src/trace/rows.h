@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/small_vector.hpp>
 
 #include "trace/run.h"
 
@@ -24,7 +25,7 @@ enum Column : std::uint8_t {
 };
 
 // A cell is a list of lines.
-using Cell = std::vector<std::string>;
+using Cell = boost::container::small_vector<std::string, 1>;
 
 struct Row {
   std::array<Cell, kColumnCount> cells;
@@ -34,8 +35,8 @@ struct Row {
   bool is_hint = false;  // The note is about the table, and not about the run.
 };
 
-// One for each step that is not folded, with notes for the gap and for how the run ended.
-// `is_terse` leaves out the name of the file that has most of the lines.
-std::vector<Row> rows_of(const Run& run, bool is_terse);
+// One for each step that is not folded, up to `most`, with notes for the gap and for how the run
+// ended. `is_terse` leaves out the name of the file that has most of the lines.
+std::vector<Row> rows_of(const Run& run, bool is_terse, std::size_t most = SIZE_MAX);
 
 }  // namespace bucle::trace

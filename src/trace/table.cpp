@@ -40,7 +40,8 @@ Widths natural_widths(const std::vector<Row>& rows, std::size_t limit) {
   for (const Row& row : rows) {
     for (std::size_t column = 0; column < kColumnCount; ++column) {
       for (const std::string& line : row.cells[column]) {
-        if (line.empty()) continue;
+        // No text is wider than it is long.
+        if (line.size() <= widths[column]) continue;
         const std::size_t width = std::min(engine::width_of(line), limit);
         widths[column] = std::max({widths[column], width, kHeadings[column].size()});
       }
@@ -101,16 +102,19 @@ class Printer {
   void print(const Row& row) {
     if (row.note.empty()) return print_cells(row, "");
     for (const std::string& line : engine::wrap(row.note, terminal_.width)) {
-      (text_ += styled(line, row.is_hint ? kDim : kBold)) += '\n';
+      add(line, row.is_hint ? kDim : kBold);
+      text_ += '\n';
     }
   }
 
   std::string take() { return std::move(text_); }
 
  private:
-  std::string styled(const std::string& text, std::string_view style) const {
-    if (!terminal_.color || style.empty() || text.empty()) return text;
-    return "\x1b[" + std::string{style} + 'm' + text + "\x1b[0m";
+  void add(std::string_view text, std::string_view style) {
+    const bool is_styled = terminal_.color && !style.empty() && !text.empty();
+    if (is_styled) ((text_ += "\x1b[") += style) += 'm';
+    text_ += text;
+    if (is_styled) text_ += "\x1b[0m";
   }
 
   static std::string_view style_of(const Row& row, std::size_t column) {
@@ -124,7 +128,11 @@ class Printer {
     for (std::size_t column = 0; column < kColumnCount; ++column) {
       if (widths_[column] == 0) continue;
       for (const std::string& line : row.cells[column]) {
-        cells[column].append_range(engine::wrap(line, widths_[column]));
+        if (line.size() <= widths_[column]) {
+          cells[column].push_back(line);
+        } else {
+          std::ranges::move(engine::wrap(line, widths_[column]), std::back_inserter(cells[column]));
+        }
       }
       height = std::max(height, cells[column].size());
     }
@@ -132,13 +140,14 @@ class Printer {
       std::size_t owed = 0;  // Blanks, which are written only before more text.
       for (std::size_t column = 0; column < kColumnCount; ++column) {
         if (widths_[column] == 0) continue;
-        const std::string text = line < cells[column].size() ? cells[column][line] : "";
+        const std::string_view text =
+            line < cells[column].size() ? cells[column][line] : std::string_view{};
         const std::size_t spare =
             widths_[column] - std::min(engine::width_of(text), widths_[column]);
         const bool is_number = column == kNumber || column == kWaited || column == kRan;
         if (is_number) owed += spare;
         if (!text.empty()) text_.append(std::exchange(owed, 0), ' ');
-        text_ += styled(text, style.empty() ? style_of(row, column) : style);
+        add(text, style.empty() ? style_of(row, column) : style);
         owed += (is_number ? 0 : spare) + kGutter;
       }
       text_ += '\n';
@@ -153,12 +162,11 @@ class Printer {
 }  // namespace
 
 std::string to_table(const Run& run, Terminal terminal) {
-  std::vector<Row> rows = rows_of(run, false);
-  Widths natural = natural_widths(rows, terminal.width);
-  if (total(squeezed(natural, terminal.width, 2 * kComfortable)) > terminal.width) {
-    rows = rows_of(run, true);
-    natural = natural_widths(rows, terminal.width);
-  }
+  constexpr std::size_t kSample = 1000;
+  const Widths sample = natural_widths(rows_of(run, false, kSample), terminal.width);
+  const bool is_terse = total(squeezed(sample, terminal.width, 2 * kComfortable)) > terminal.width;
+  const std::vector<Row> rows = rows_of(run, is_terse);
+  const Widths natural = natural_widths(rows, terminal.width);
   const Widths widths = fitted(natural, terminal.width);
   Printer printer{widths, terminal};
   printer.print_headings();

@@ -84,7 +84,12 @@ std::optional<std::string> read_viewer() {
 // Without a `<`, nothing in the JSON can end its script element.
 std::string embed(std::string_view json, std::string page) {
   std::string escaped;
-  for (const char letter : json) letter == '<' ? escaped += "\\u003c" : escaped += letter;
+  escaped.reserve(json.size());
+  for (std::size_t at = 0; (at = json.find('<')) != std::string_view::npos;
+       json.remove_prefix(at + 1)) {
+    (escaped += json.substr(0, at)) += "\\u003c";
+  }
+  escaped += json;
   return page.replace(page.find(kPlaceholder), kPlaceholder.size(), escaped);
 }
 
