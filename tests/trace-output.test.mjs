@@ -83,7 +83,8 @@ test('the table has colour on a terminal, unless NO_COLOR is set', async (t) => 
 
 test('the table says where steps were dropped', async (t) => {
   const source = 'let left = 100_010; (function next() { if (--left) setImmediate(next); })();';
-  assert.match(await tableOf(t, source, 80), /^ +50000 .*\n… 10 steps dropped …\n +50001 /m);
+  const rows = (await tableOf(t, source, 120)).split('\n').slice(50_000, 50_003);
+  assert.match(rows.join('\n'), /^ +50000 .*\n… 10 steps dropped …\n +50001 /);
 });
 
 test('--json is all that standard output holds, whatever a child writes', async (t) => {

@@ -119,17 +119,20 @@ export interface Step {
   thread: ThreadRef;
   phase: StringRef<Phase>;
   kind: StringRef<Kind>;
-  /** The function that ran. Empty if it has no name. */
+  /** The function that ran. Empty if it has no name, and in brackets if it is a description. */
   name: StringRef;
   /** Where that function begins, or the `await` after which it goes on. */
   place: PlaceRef;
-  /** What asked for this step, and so who did and from which line. None for the first script. */
+  /** What asked for this step, and so who did and from which line. None for the main script. */
   task: TaskRef;
   start: Micros;
   ran: Micros;
   /** From when the task was queued, or from the end of its previous step, until `start`. */
   waited: Micros;
-  /** 1 if only built-ins are known to have run, and nothing was printed. Such steps are folded. */
+  /**
+   * 1 if the step is folded: only built-ins are known to have run, nothing was printed or painted,
+   * and the same holds for the ticks and microtasks that follow it.
+   */
   builtin: 0 | 1;
 }
 

@@ -53,7 +53,6 @@ class Log {
   Pending* task(TaskId cause) {
     return cause > 0 ? tasks_.find(static_cast<loop::Cause>(cause)) : nullptr;
   }
-  void forget_task(loop::Cause cause) { tasks_.erase(cause); }
   void add_output(Output output);
   void add_change(Change change);
   void add_call(const Call& call) { calls_.add(call); }

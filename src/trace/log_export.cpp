@@ -22,6 +22,7 @@ Run Log::take_run() {
   for (const Lane& lane : lanes_) run.threads.push_back(lane.thread);
   run.strings.resize(strings_.size());
   for (const auto& [text, id] : strings_) run.strings[id] = text;
+  run.steps.reserve(static_cast<std::size_t>(steps_.size() - steps_.dropped()));
   steps_.for_each([&](const Step& step) { run.steps.push_back(step); });
   if (!run.steps.empty()) run.end.time = std::max(run.end.time, run.steps.back().start);
   run.output = export_rows(output_, "output", run);
@@ -53,30 +54,31 @@ std::vector<Row> Log::export_rows(Window<Row>& rows, std::string_view name, Run&
 
 void Log::export_tasks(Run& run) {
   constexpr std::size_t kMostWithoutStep = 2 * kSteps;
-  std::vector<TaskId> ran;
-  for (const Step& step : run.steps) ran.push_back(step.task);
-  std::ranges::sort(ran);
+  boost::unordered_flat_map<TaskId, TaskId> row_of_task;
+  row_of_task.reserve(run.steps.size());
+  for (const Step& step : run.steps) row_of_task.emplace(step.task, kNone);
   std::vector<TaskId> shown;
   tasks_.for_each([&](loop::Cause cause, const Pending& task) {
-    if (task.thread != kUnknownThread && shows(task)) shown.push_back(cause);
+    if (cause != loop::kNoCause && task.thread != kUnknownThread && shows(task))
+      shown.push_back(cause);
   });
   std::ranges::sort(shown);
 
-  std::vector<TaskId> kept;
+  run.tasks.reserve(std::min(shown.size(), run.steps.size() + kMostWithoutStep));
   std::size_t without_step = 0;
   for (const TaskId cause : shown) {
-    if (!std::ranges::binary_search(ran, cause) && ++without_step > kMostWithoutStep) continue;
-    kept.push_back(cause);
+    if (const auto ran = row_of_task.find(cause); ran != row_of_task.end()) {
+      ran->second = std::ssize(run.tasks);
+    } else if (++without_step > kMostWithoutStep) {
+      continue;
+    }
     Task& row = run.tasks.emplace_back(*task(cause));
     row.by = row_of(row.by);
     row.queued = row_from(row.queued);
     row.left = row_from(row.left);
   }
   if (without_step > kMostWithoutStep) run.truncated.emplace_back("tasks");
-  for (Step& step : run.steps) {
-    const auto found = std::ranges::lower_bound(kept, step.task);
-    step.task = found != kept.end() && *found == step.task ? found - kept.begin() : kNone;
-  }
+  for (Step& step : run.steps) step.task = row_of_task[step.task];
 }
 
 // Adds to each task what only the later steps could tell.

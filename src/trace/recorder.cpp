@@ -98,7 +98,8 @@ void Recorder::take_up(Cause cause) {
   // Input comes from the user, whichever step the host was in when it planned it.
   if (phase_ == loop::Phase::kInput && !is_job(task->kind)) task->by = task->from = kNone;
   step_.task = cause;
-  step_.builtin &= task->builtin;
+  // That the user opened a handle says nothing of what its closing runs.
+  step_.builtin &= task->builtin || (phase_ == loop::Phase::kClose && !is_job(task->kind));
   step_.name = task->name;
   step_.place = task->place;
   step_.waited = std::max(step_.start - task->since, loop::Duration::zero());
@@ -259,6 +260,15 @@ void Recorder::note_callback(Local<v8::Function> callback) {
   const std::scoped_lock lock{log_.mutex};
   ensure_open();
   name_step(function);
+}
+
+void Recorder::note_source(PlaceId start, bool is_module) {
+  if (!open_ || step_.kind != StepKind::kScript || naming_ != Naming::kNone) return;
+  if (is_module && step_.place != kNone) return;
+  const std::scoped_lock lock{log_.mutex};
+  step_.name = is_module ? log_.intern("(loads)") : top_level_;
+  step_.place = start;
+  if (!is_module) naming_ = Naming::kUsers;
 }
 
 void Recorder::note_error(std::string message, PlaceId place) {

@@ -31,18 +31,15 @@ class Recorder final : public loop::Observer, public engine::Tap {
   // These are in recorder_promises.cpp.
   // `then` or `await`, on a promise that has `settled` or not.
   loop::Cause add_reaction(bool settled);
-  void forget(loop::Cause cause);
   // A reaction begins, whose promise was settled in that step.
   void begin_reaction(loop::Cause cause, StepId settled_in);
   // The function that it calls. With none, it only passes the outcome on.
   void name_reaction(std::optional<Local<v8::Function>> handler);
-  // The line that is making a promise, unless it is a built-in's.
-  PlaceId promising_line();
-  // Where the running step's function is, unless it is a built-in.
-  PlaceId running_line() const { return step_.builtin ? kNone : step_.place; }
-  // A promise that was resolved with a thenable begins to follow it. The step and the line are
-  // those that resolved it if `is_exact`, and else those that made it.
-  void begin_adoption(loop::Cause cause, StepId by, PlaceId line, bool is_exact);
+  // The running reaction has returned a thenable, or some code in step `by` may have resolved a
+  // promise with one, for which `waiter` waits. Each returns the task that adopts the thenable.
+  loop::Cause add_adoption();
+  loop::Cause add_past_adoption(StepId by, loop::Cause waiter);
+  void begin_adoption(loop::Cause cause);
 
   void begin_step(loop::StepKind kind, loop::Cause cause);
   void end_step();
@@ -54,6 +51,8 @@ class Recorder final : public loop::Observer, public engine::Tap {
   void note_callback(Local<v8::Function> callback);
   // The next write to standard error is the host's report of this uncaught error.
   void note_error(std::string message, PlaceId place);
+  // One of the user's files is compiled: a script is about to run, and a module is not.
+  void note_source(PlaceId start, bool is_module);
   void note_call(bool push, Function function);
   void note_change(Change change);
   // The running step, if the user's code is on the stack.
@@ -76,6 +75,8 @@ class Recorder final : public loop::Observer, public engine::Tap {
   void open(loop::StepKind kind, loop::Cause cause);
   void close(loop::Time now);
   void claim_connection();
+  loop::Cause add_adoption(StepId by, PlaceId place);
+  PlaceId running_line() const { return step_.builtin ? kNone : step_.place; }
   void take_up(loop::Cause cause);
   void name_step(Function function);
   void ensure_open();

@@ -25,11 +25,6 @@ loop::Cause Recorder::add_reaction(bool settled) {
   return add(task);
 }
 
-void Recorder::forget(loop::Cause cause) {
-  const std::scoped_lock lock{log_.mutex};
-  log_.forget_task(cause);
-}
-
 void Recorder::begin_reaction(loop::Cause cause, StepId settled_in) {
   const std::scoped_lock lock{log_.mutex};
   const Step* settler = settled_in == latest_ ? &step_ : log_.step(settled_in);
@@ -49,29 +44,39 @@ void Recorder::name_reaction(std::optional<Local<v8::Function>> handler) {
   step_.name = log_.intern(handler ? "(built-in)" : "(no handler)");
 }
 
-PlaceId Recorder::promising_line() { return sites_.here().direct.place; }
+loop::Cause Recorder::add_adoption(StepId by, PlaceId place) {
+  Log::Pending task{{.thread = thread_, .kind = loop::StepKind::kMicrotask, .by = by}, place};
+  task.builtin = place == kNone;
+  task.api = log_.intern("resolve");
+  // The latest that it can have been. The export narrows that down.
+  task.queued = latest_;
+  task.since = loop_.clock().now();
+  return add(task);
+}
 
-void Recorder::begin_adoption(loop::Cause cause, StepId by, PlaceId line, bool is_exact) {
-  is_exact |= cause != loop::kNoCause;
-  {
-    const std::scoped_lock lock{log_.mutex};
-    // The promise in which `await` wraps a thenable was taken for a reaction, and has its task.
-    if (cause == loop::kNoCause) {
-      cause = add({{.thread = thread_,
-                    .kind = loop::StepKind::kMicrotask,
-                    .builtin = line == kNone,
-                    .api = log_.intern("resolve"),
-                    .from = line,
-                    .by = by},
-                   line});
-    }
-    if (Log::Pending* task = log_.task(cause)) {
-      task->name = task->builtin ? 0 : log_.intern("(adopts a promise)");
-      task->exact = false;
-    }
+loop::Cause Recorder::add_adoption() {
+  const std::scoped_lock lock{log_.mutex};
+  const loop::Cause cause = add_adoption(latest_, running_line());
+  log_.task(cause)->from = running_line();
+  return cause;
+}
+
+// Reading the stack for each new promise would cost as much as all the rest of its trace.
+loop::Cause Recorder::add_past_adoption(StepId by, loop::Cause waiter) {
+  const std::scoped_lock lock{log_.mutex};
+  const Log::Pending* waiting = log_.task(waiter);
+  return add_adoption(by, waiting != nullptr && !waiting->builtin ? waiting->place : kNone);
+}
+
+void Recorder::begin_adoption(loop::Cause cause) {
+  const std::scoped_lock lock{log_.mutex};
+  if (Log::Pending* task = log_.task(cause)) {
+    task->name = task->builtin ? 0 : log_.intern("(adopts a promise)");
+    task->exact = false;
+    // The promise in which `await` wraps a thenable was taken for a reaction.
+    if (task->queued == kNotYet) task->queued = task->by;
   }
-  // Otherwise this is the latest that it can have been queued, and the export narrows that down.
-  begin_reaction(cause, is_exact ? by : latest_);
+  open(loop::StepKind::kMicrotask, cause);
 }
 
 }  // namespace bucle::trace

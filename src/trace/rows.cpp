@@ -141,6 +141,7 @@ class Describer {
     const std::span<const Output> output = rows_in(run_.output, id);
     if (!output.empty() && output.back().uncaught) return "(reports an error)";
     if (!output.empty() && step.kind == StepKind::kMessage) return "(a worker's output)";
+    if (step.phase == loop::Phase::kPaint) return "(paints)";
     return settles_[id] ? "(settles a promise)" : "";
   }
 

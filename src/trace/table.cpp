@@ -16,12 +16,14 @@ constexpr std::string_view kHeadings[kColumnCount] = {
     "#",      "thread", "phase", "kind",       "function", "scheduled by",
     "waited", "ran",    "ticks", "microtasks", "tasks",    "output"};
 constexpr std::size_t kGutter = 2;
-// These columns wrap: at first down to a width that is easy to read, and at worst to the second.
+// These columns wrap: at first only their few longest lines, and at worst down to `kNarrowest`.
 constexpr Column kElastic[] = {kFunction, kCause, kEffects};
-constexpr std::size_t kComfortable = 19;
+constexpr std::size_t kWidestUnwrapped = 26;
 constexpr std::size_t kNarrowest = 8;
-// Where the first is not enough, these go, in this order.
-constexpr Column kExpendable[] = {kWaited, kRan, kTasks, kTicks, kMicrotasks, kPhase, kCause};
+constexpr std::size_t kCramped = 16;
+// These go, in this order, before many rows wrap. The others go only before all are cramped.
+constexpr Column kExpendable[] = {kWaited, kRan, kTasks, kTicks, kMicrotasks};
+constexpr Column kImportant[] = {kPhase, kCause};
 
 constexpr std::string_view kBold = "1";
 constexpr std::string_view kDim = "2";
@@ -50,25 +52,51 @@ Widths natural_widths(const std::vector<Row>& rows, std::size_t limit) {
   return widths;
 }
 
-Widths squeezed(Widths widths, std::size_t limit, std::size_t narrowest) {
+// The widths at which nine in ten rows need no wrapping, unless they are very long.
+Widths comfortable_widths(const std::vector<Row>& rows, Widths widths) {
+  for (const Column column : kElastic) {
+    std::vector<std::size_t> lengths{0};
+    for (const Row& row : rows) {
+      for (const std::string& line : row.cells[column]) lengths.push_back(line.size());
+    }
+    const auto usual = lengths.begin() + std::ssize(lengths) * 9 / 10;
+    std::ranges::nth_element(lengths, usual);
+    widths[column] =
+        std::min(widths[column], std::clamp(*usual, kHeadings[column].size(), kWidestUnwrapped));
+  }
+  return widths;
+}
+
+// Takes from the column that is furthest above its floor.
+Widths squeezed(Widths widths, const Widths& floors, std::size_t limit) {
+  const auto spare = [&](Column each) {
+    return widths[each] - std::min(floors[each], widths[each]);
+  };
   while (total(widths) > limit) {
-    const Column widest = std::ranges::max(kElastic, {}, [&](Column each) { return widths[each]; });
-    if (widths[widest] <= narrowest) break;
+    const Column widest = std::ranges::max(kElastic, {}, spare);
+    if (spare(widest) == 0) break;
     --widths[widest];
   }
   return widths;
 }
 
-Widths fitted(Widths widths, std::size_t limit) {
+Widths fitted(Widths widths, const Widths& comfortable, std::size_t limit) {
   for (const Column column : kExpendable) {
-    if (total(squeezed(widths, limit, kComfortable)) > limit) widths[column] = 0;
+    if (total(squeezed(widths, comfortable, limit)) > limit) widths[column] = 0;
   }
-  return squeezed(widths, limit, kNarrowest);
+  Widths floors;
+  floors.fill(kCramped);
+  for (const Column column : kImportant) {
+    if (total(squeezed(widths, floors, limit)) > limit) widths[column] = 0;
+  }
+  widths = squeezed(widths, comfortable, limit);
+  floors.fill(kNarrowest);
+  return squeezed(widths, floors, limit);
 }
 
 bool is_queue(std::size_t column) { return column >= kTicks && column <= kTasks; }
 
-std::vector<Row> hints(const Widths& natural, const Widths& shown) {
+std::vector<Row> hints(const Widths& comfortable, const Widths& shown) {
   std::vector<Row> rows;
   if (shown[kTicks] + shown[kMicrotasks] + shown[kTasks] > 0) {
     rows.push_back(
@@ -77,11 +105,11 @@ std::vector<Row> hints(const Widths& natural, const Widths& shown) {
   }
   std::string hidden;
   for (std::size_t column = 0; column < kColumnCount; ++column) {
-    if (natural[column] == 0 || shown[column] > 0) continue;
+    if (comfortable[column] == 0 || shown[column] > 0) continue;
     (hidden += hidden.empty() ? "" : ", ") += kHeadings[column];
   }
   if (hidden.empty()) return rows;
-  const std::string needed = std::to_string(total(squeezed(natural, 0, kComfortable)));
+  const std::string needed = std::to_string(total(comfortable));
   rows.push_back(
       {.note = "A width of " + needed + " would also show: " + hidden + '.', .is_hint = true});
   return rows;
@@ -163,15 +191,17 @@ class Printer {
 
 std::string to_table(const Run& run, Terminal terminal) {
   constexpr std::size_t kSample = 1000;
-  const Widths sample = natural_widths(rows_of(run, false, kSample), terminal.width);
-  const bool is_terse = total(squeezed(sample, terminal.width, 2 * kComfortable)) > terminal.width;
-  const std::vector<Row> rows = rows_of(run, is_terse);
+  const std::vector<Row> sample = rows_of(run, false, kSample);
+  Widths spacious = natural_widths(sample, terminal.width);
+  spacious[kEffects] = std::min(spacious[kEffects], kWidestUnwrapped);
+  const std::vector<Row> rows = rows_of(run, total(spacious) > terminal.width);
   const Widths natural = natural_widths(rows, terminal.width);
-  const Widths widths = fitted(natural, terminal.width);
+  const Widths comfortable = comfortable_widths(rows, natural);
+  const Widths widths = fitted(natural, comfortable, terminal.width);
   Printer printer{widths, terminal};
   printer.print_headings();
   for (const Row& row : rows) printer.print(row);
-  for (const Row& row : hints(natural, widths)) printer.print(row);
+  for (const Row& row : hints(comfortable, widths)) printer.print(row);
   return printer.take();
 }
 

@@ -17,36 +17,23 @@ class TaskTable {
   // `keeps` says whether the row that becomes old is still wanted.
   loop::Cause add(const Row& row, const auto& keeps) {
     if (young_.size() >= most_young_) {
-      if (young_.front().is_present && keeps(young_.front().row)) {
-        old_.insert_or_assign(first_young_, young_.front().row);
-      }
+      if (keeps(young_.front())) old_.insert_or_assign(first_young_, young_.front());
       young_.pop_front();
       ++first_young_;
     }
     if (next_cause() == loop::kNoCause) young_.emplace_back();
     const loop::Cause cause = next_cause();
-    young_.push_back({row, true});
+    young_.push_back(row);
     return cause;
   }
 
   // Null if there is none. Valid until the next `add`.
   Row* find(loop::Cause cause) {
     if (const loop::Cause index = cause - first_young_; index < young_.size()) {
-      return young_[index].is_present ? &young_[index].row : nullptr;
+      return &young_[index];
     }
     const auto found = old_.find(cause);
     return found != old_.end() ? &found->second : nullptr;
-  }
-
-  void erase(loop::Cause cause) {
-    const loop::Cause index = cause - first_young_;
-    if (index >= young_.size()) {
-      old_.erase(cause);
-    } else if (index + 1 < young_.size()) {
-      young_[index].is_present = false;
-    } else {
-      young_.pop_back();
-    }
   }
 
   std::size_t old_count() const { return old_.size(); }
@@ -56,22 +43,14 @@ class TaskTable {
 
   void for_each(const auto& visit) const {
     for (const auto& [cause, row] : old_) visit(cause, row);
-    for (loop::Cause cause = first_young_; const Slot& slot : young_) {
-      if (slot.is_present) visit(cause, slot.row);
-      ++cause;
-    }
+    for (loop::Cause cause = first_young_; const Row& row : young_) visit(cause++, row);
   }
 
  private:
-  struct Slot {
-    Row row;
-    bool is_present = false;
-  };
-
   loop::Cause next_cause() const { return first_young_ + static_cast<loop::Cause>(young_.size()); }
 
   std::size_t most_young_;
-  std::deque<Slot> young_;
+  std::deque<Row> young_;
   loop::Cause first_young_ = 1;  // Causes wrap round.
   boost::unordered_flat_map<loop::Cause, Row> old_;
 };

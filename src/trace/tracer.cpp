@@ -41,10 +41,6 @@ Cause add_reaction(bool settled) {
   return recorder != nullptr ? recorder->add_reaction(settled) : loop::kNoCause;
 }
 
-void forget(Cause cause) {
-  if (recorder != nullptr) recorder->forget(cause);
-}
-
 void begin_reaction(Cause cause, double settled_in) {
   if (recorder != nullptr) recorder->begin_reaction(cause, static_cast<StepId>(settled_in));
 }
@@ -53,12 +49,15 @@ void name_reaction(std::optional<Local<v8::Function>> handler) {
   if (recorder != nullptr) recorder->name_reaction(handler);
 }
 
-PlaceId promising_line() { return recorder != nullptr ? recorder->promising_line() : kNone; }
+Cause add_adoption() { return recorder != nullptr ? recorder->add_adoption() : loop::kNoCause; }
 
-PlaceId running_line() { return recorder != nullptr ? recorder->running_line() : kNone; }
+Cause add_past_adoption(double by, Cause waiter) {
+  if (recorder == nullptr) return loop::kNoCause;
+  return recorder->add_past_adoption(static_cast<StepId>(by), waiter);
+}
 
-void begin_adoption(Cause cause, double by, PlaceId line, bool is_exact) {
-  if (recorder != nullptr) recorder->begin_adoption(cause, static_cast<StepId>(by), line, is_exact);
+void begin_adoption(Cause cause) {
+  if (recorder != nullptr) recorder->begin_adoption(cause);
 }
 
 bool is_rejected(Value promise) {
@@ -108,6 +107,10 @@ void note_callback(Local<v8::Function> callback) {
   if (recorder != nullptr) recorder->note_callback(callback);
 }
 
+void note_source(PlaceId start, bool is_module) {
+  if (recorder != nullptr) recorder->note_source(start, is_module);
+}
+
 void note_error(std::string message, PlaceId where) {
   if (recorder != nullptr) recorder->note_error(std::move(message), where);
 }
@@ -118,11 +121,11 @@ const engine::BindingModule kBindings{"trace",
                                        bind<begin>("begin"),
                                        bind<cancel>("cancel"),
                                        bind<add_reaction>("addReaction"),
-                                       bind<forget>("forget"),
                                        bind<begin_reaction>("beginReaction"),
                                        bind<name_reaction>("nameReaction"),
-                                       bind<promising_line>("promisingLine"),
-                                       bind<running_line>("runningLine"),
+                                       bind<add_adoption>("addAdoption"),
+                                       bind<add_past_adoption>("addPastAdoption"),
+                                       bind<note_source>("noteSource"),
                                        bind<note_callback>("noteCallback"),
                                        bind<begin_adoption>("beginAdoption"),
                                        bind<is_rejected>("isRejected"),

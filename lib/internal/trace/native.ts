@@ -7,15 +7,14 @@ export const recorder = binding<{
   begin(cause: number, isTick: boolean): void;
   cancel(cause: number): void;
   addReaction(settled: boolean): number;
-  forget(cause: number): void;
   beginReaction(cause: number, settledIn: number): void;
   /** With no handler, the reaction only passes the outcome on. */
   nameReaction(handler: Callback | undefined): void;
-  /** The line that is making a promise, and that of the running step. `NONE` for a built-in's. */
-  promisingLine(): number;
-  runningLine(): number;
-  /** `by` and `line` made the promise, and also resolved it with a thenable if `isExact`. */
-  beginAdoption(cause: number, by: number, line: number, isExact: boolean): void;
+  /** The running reaction has returned a thenable. */
+  addAdoption(): number;
+  /** A promise that was made in step `by`, and for which `waiter` waits, has a thenable. */
+  addPastAdoption(by: number, waiter: number): number;
+  beginAdoption(cause: number): void;
   isRejected(promise: object): boolean;
   endStep(): void;
   latestStep(): number;
@@ -37,6 +36,7 @@ export const recorder = binding<{
   intern(text: string): number;
   /** A built-in is about to call `callback`. */
   noteCallback(callback: Callback): void;
+  noteSource(start: number, isModule: boolean): void;
   noteCall(push: boolean, name: number, place: number): void;
   noteError(message: string, place: number): void;
 }>('trace');

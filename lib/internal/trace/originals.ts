@@ -3,6 +3,7 @@ import { sourceTools } from '../engine/sources.ts';
 import { readTextIfPresent } from '../modules/files.ts';
 import { asUrl, placeOf } from '../modules/urls.ts';
 import { nativeProcess } from '../process/native.ts';
+import { recorder } from './native.ts';
 import { inlineScripts, isPackage } from './stack.ts';
 
 const LONGEST_TEXT = 1 << 20;
@@ -23,6 +24,12 @@ export function keepSources(): void {
     if (linesBefore + columnsBefore > 0)
       inlineScripts.add(`${name}:${linesBefore + 1}:${columnsBefore + 1}`);
     if (!/^(\/|file:)/.test(name) || name.includes('[')) unfiled.set(name, source);
+    if (!isPackage(name)) {
+      recorder.noteSource(
+        recorder.place(name, linesBefore + 1, columnsBefore + 1),
+        kind === 'module',
+      );
+    }
     return rewrite(source, origin, kind);
   };
 }

@@ -4,8 +4,8 @@ import { addPromiseHooks } from '../promise-hooks.ts';
 import { NONE, recorder } from './native.ts';
 import { Stamp } from './stamp.ts';
 
-const { addReaction, beginAdoption, beginReaction, endStep, forget, latestStep } = recorder;
-const { isRejected, nameReaction, promisingLine, runningLine } = recorder;
+const { addReaction, beginReaction, nameReaction, endStep, isRejected, latestStep } = recorder;
+const { addAdoption, addPastAdoption, beginAdoption } = recorder;
 const { apply } = Reflect;
 const NO_CAUSE = 0;
 
@@ -17,29 +17,28 @@ interface Handlers {
 }
 
 interface State {
+  /** The step that made the promise. `NONE` if that was before the hooks were set. */
+  madeIn: number;
   settledIn: number;
-  /** The step and the line that made the promise, or whose reaction returned a thenable for it. */
-  by: number;
-  line: number;
-  hasReacted: boolean;
-  /** It was made before the hooks were set, and may have settled unheard. */
-  isOld: boolean;
-  /** Its reaction, until that runs, and the state of the promise for which that waits. */
+  /** The job that is to resolve it, and the state of the promise for which that job waits. */
   cause: number;
   parent: State | undefined;
   handlers: Handlers | undefined;
+  /** The latest reaction that waits for it. */
+  waiter: number;
+  /** Whether a handler is running whose result will resolve it. */
+  mayReturn: boolean;
 }
 
 class Watched extends Stamp {
   readonly #state: State = {
+    madeIn: NONE,
     settledIn: NONE,
-    by: NONE,
-    line: NONE,
-    hasReacted: false,
-    isOld: true,
     cause: NO_CAUSE,
     parent: undefined,
     handlers: undefined,
+    waiter: NO_CAUSE,
+    mayReturn: false,
   };
 
   static stateOf(promise: object): State {
@@ -49,54 +48,48 @@ class Watched extends Stamp {
 
 const { stateOf } = Watched;
 
-function init(promise: object, parent?: object): void {
+function init(promise: object, awaited?: object): void {
   const state = stateOf(promise);
-  state.isOld = false;
-  if (parent === undefined) {
-    state.by = latestStep();
-    state.line = promisingLine();
+  state.madeIn = latestStep();
+  if (awaited === undefined) return;
+  const parent = stateOf(awaited);
+  const isSettled = parent.settledIn !== NONE;
+  state.parent = parent;
+  if (isSettled && parent.cause !== NO_CAUSE) {
+    // `await` has wrapped a plain value in a promise, which was taken for the reaction.
+    state.cause = parent.cause;
+    parent.cause = NO_CAUSE;
   } else {
-    state.parent = stateOf(parent);
-    state.cause = addReaction(state.parent.settledIn !== NONE);
+    state.cause = addReaction(isSettled);
   }
-}
-
-function dropReaction(state: State): void {
-  state.cause = NO_CAUSE;
-  state.parent = state.handlers = undefined;
+  parent.waiter = state.cause;
 }
 
 function settled(promise: object): void {
-  const state = stateOf(promise);
-  state.settledIn = latestStep();
-  if (state.cause === NO_CAUSE) return;
-  // It was no reaction, but the promise in which `await` wraps any other value.
-  forget(state.cause);
-  dropReaction(state);
+  stateOf(promise).settledIn = latestStep();
 }
 
 function before(promise: object): void {
   const state = stateOf(promise);
   const { cause, parent, handlers } = state;
-  dropReaction(state);
+  state.cause = NO_CAUSE;
+  state.parent = state.handlers = undefined;
   // No reaction can run before its promise has settled, so this job is the engine's own.
-  if (parent === undefined || (parent.settledIn === NONE && !parent.isOld)) {
-    beginAdoption(cause, state.by, state.line, state.hasReacted);
+  if (parent === undefined || (parent.settledIn === NONE && parent.madeIn !== NONE)) {
+    beginAdoption(cause || addPastAdoption(state.madeIn, state.waiter));
     return;
   }
   beginReaction(cause, parent.settledIn);
   if (handlers === undefined) return;
   const handler = isRejected(handlers.promise) ? handlers.onRejected : handlers.onFulfilled;
   nameReaction(typeof handler === 'function' ? (handler as Callback) : undefined);
+  state.mayReturn = true;
 }
 
 function after(promise: object): void {
   const state = stateOf(promise);
-  if (state.settledIn === NONE) {
-    state.by = latestStep();
-    state.line = runningLine();
-    state.hasReacted = true;
-  }
+  if (state.mayReturn && state.settledIn === NONE) state.cause = addAdoption();
+  state.mayReturn = false;
   endStep();
 }
 

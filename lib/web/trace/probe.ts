@@ -5,7 +5,7 @@ import { pageWatcher } from '../loop/calls.ts';
 import { renderingSteps } from '../rendering/frames.ts';
 import { noteMutation, reportChanges } from './changes.ts';
 
-/** jsdom wraps each listener and each observer's callback. */
+/** jsdom wraps each listener, handler and observer. */
 function unwrapped(callback: Callback): Callback {
   const { objectReference } = callback as { objectReference?: unknown };
   return typeof objectReference === 'function' ? (objectReference as Callback) : callback;
@@ -17,7 +17,9 @@ export function install(): void {
     const isScript = typeof subject === 'string' && invoker(subject)[0].endsWith('-script');
     recorder.enterPage(isScript ? undefined : unwrapped(callback));
   };
-  hooks.notifying = (callback) => recorder.noteCallback(unwrapped(callback));
+  hooks.notifying = (callback) => {
+    if (typeof callback === 'function') recorder.noteCallback(unwrapped(callback));
+  };
   hooks.mutated = noteMutation;
   const paint = renderingSteps.pop()!;
   renderingSteps.push(() => {

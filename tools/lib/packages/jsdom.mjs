@@ -98,6 +98,7 @@ const PATCHES = {
   ],
   'helpers/create-event-accessor.js': [
     ['event.currentTarget.constructor.name === "Window"', '"_document" in event.currentTarget'],
+    ['let returnValue = null;', 'bucle.notifying?.(callback); $&'],
   ],
   'helpers/mutation-observers.js': [
     [
