@@ -66,7 +66,8 @@ export function raise(details: ErrorDetails, error: unknown, report: string): vo
 }
 
 export function reportError(error: unknown): void {
-  const site = nativeScripts.siteOfError(error);
+  // Any other value does not record where it was thrown.
+  const site = Error.isError(error) ? nativeScripts.siteOfError(error) : undefined;
   const details = {
     message: `Uncaught ${describe(error, String)}`,
     filename: urlOfName(site?.file ?? ''),

@@ -14,17 +14,23 @@ import {
 } from './performance/slow-work.ts';
 import { Performance, PerformanceObserver, performance } from './performance/timeline.ts';
 import './dom/blobs.ts';
+import './dom/dialog.ts';
+import './dom/images.ts';
 import './dom/inner-text.ts';
+import './dom/transient-observers.ts';
 import './net/connections.ts';
+import './net/preload.ts';
 import { structuredClone } from '../internal/clone/structured-clone.ts';
 import { URLSearchParams } from '../internal/url/search-params.ts';
 import { URL } from '../internal/url/url.ts';
 import { requireArguments } from './checks.ts';
 import { warn } from './diagnostics.ts';
-import { defineInterfaces, defineMembers } from './dom/members.ts';
+import { defineInterfaces, defineMembers, prototypeOf } from './dom/members.ts';
 import { reportError } from './errors.ts';
 import { cancelIdleCallback, IdleDeadline, requestIdleCallback } from './idle.ts';
+import { scheduling } from './input/device.ts';
 import { defineGeometry } from './layout/geometry.ts';
+import { elementFromPoint } from './layout/hit-test.ts';
 import { BroadcastChannel } from './messaging/broadcast.ts';
 import { MessageChannel, MessagePort } from './messaging/channels.ts';
 import { postMessage } from './messaging/window.ts';
@@ -34,6 +40,7 @@ import {
   AnimationPlaybackEvent,
   defineAnimationMembers,
 } from './rendering/animation.ts';
+import { AnimationEvent, CSSAnimation, CSSTransition } from './rendering/css-animations.ts';
 import {
   IntersectionObserver,
   IntersectionObserverEntry,
@@ -59,7 +66,10 @@ const dialog =
 export function defineGlobals(): void {
   defineInterfaces({
     Animation,
+    AnimationEvent,
     AnimationPlaybackEvent,
+    CSSAnimation,
+    CSSTransition,
     BroadcastChannel,
     IdleDeadline,
     IntersectionObserver,
@@ -100,6 +110,7 @@ export function defineGlobals(): void {
     fetch: (input: unknown, init: unknown = undefined) => network().fetch(input, init),
     isSecureContext: true,
     get performance() {
+      if ((this ?? globalThis) !== globalThis) throw new TypeError('Illegal invocation');
       return performance;
     },
     set performance(value) {
@@ -122,6 +133,8 @@ export function defineGlobals(): void {
   defineFrom(() => load('../internal/crypto/web/global.ts'), ['crypto', 'Crypto']);
   defineStreamGlobals();
   defineGeometry();
+  defineMembers(prototypeOf('Document'), { elementFromPoint });
+  defineMembers(prototypeOf('Navigator'), { scheduling });
   defineAnimationMembers();
   for (const name of Object.keys(globalThis).filter((key) => key.startsWith('_'))) {
     Object.defineProperty(globalThis, name, { enumerable: false });

@@ -67,8 +67,8 @@ let lastCensus: number | undefined;
 /** The loop has run out of work. The page ends once its workers have too. */
 export function finish(): void {
   const census = takeCensus();
-  if (census === undefined) return webLoop.sleep();
-  if (census !== lastCensus) lastCensus = census;
+  if (census === undefined) webLoop.sleep();
+  else if (census !== lastCensus) lastCensus = census;
   else if (userWillAct()) webLoop.sleep();
   else exit(uncaught.count > 0 ? EXIT_FAILED : 0);
 }

@@ -4,7 +4,7 @@ import { defineInterface } from '../internal/web-interface.ts';
 import { PERMIT, requireFunction, requirePermit } from './checks.ts';
 import { toSignal } from './dom/events.ts';
 import type { SignalImpl } from './dom/types.ts';
-import { callBack, pageWatcher } from './loop/calls.ts';
+import { callPage, type Invoker, pageWatcher } from './loop/calls.ts';
 import { PRIORITIES, type Priority, Source, webLoop } from './loop/native.ts';
 import { cancelTask, NO_SLOT, register, type Task } from './loop/tasks.ts';
 import { type PrioritySource, prioritySourceOf, toPriority } from './task-signal.ts';
@@ -25,6 +25,13 @@ const PLAIN = Object.fromEntries(
   Object.keys(PRIORITIES).map((name) => [name, new Scheduling({ priority: name as Priority })]),
 );
 
+const NO_ARGUMENTS: unknown[] = [];
+const taskInvoker: Invoker<Callback> = (task) => [
+  'user-callback',
+  'SchedulerPostTaskCallback',
+  task,
+];
+
 /** Without a callback, it is the continuation of a task that yielded. */
 class PostedTask implements Task {
   slot = NO_SLOT;
@@ -32,6 +39,8 @@ class PostedTask implements Task {
   #scheduling: Scheduling;
   #callback: Callback | undefined;
   #outcome = Promise.withResolvers<unknown>();
+  #result: unknown;
+  #threw = false;
   #detach: (() => void) | undefined;
 
   constructor(scheduling: Scheduling, callback?: Callback) {
@@ -51,19 +60,21 @@ class PostedTask implements Task {
   }
 
   run(): void {
-    const name = 'SchedulerPostTaskCallback';
     setAsyncContext(this.#scheduling.context);
-    callBack(name, this.#settle, this, []);
+    if (this.#callback) callPage(taskInvoker, this.#callback, this.#call, this, NO_ARGUMENTS);
+    // Only now, after the callback's microtasks, which may still abort the task.
+    this.#detach?.();
+    (this.#threw ? this.#outcome.reject : this.#outcome.resolve)(this.#result);
   }
 
-  #settle(): void {
-    const callback = this.#callback;
+  #call(): void {
+    const callback = this.#callback!;
     try {
-      this.#outcome.resolve(callback?.());
+      this.#result = callback();
     } catch (error) {
-      this.#outcome.reject(error);
+      this.#result = error;
+      this.#threw = true;
     }
-    this.#detach?.();
   }
 
   #rank(): number {

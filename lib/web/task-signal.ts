@@ -9,6 +9,7 @@ export interface PrioritySource {
   priority: Priority;
   changing: boolean;
   followers: Set<() => void>;
+  dependents: object[];
 }
 
 const { AbortController, AbortSignal } = globalThis as unknown as {
@@ -30,7 +31,7 @@ export const TaskPriorityChangeEvent = defineEventClass('TaskPriorityChangeEvent
 });
 
 function makeTaskSignal(signal: object, priority: Priority): object {
-  sources.set(signal, { priority, changing: false, followers: new Set() });
+  sources.set(signal, { priority, changing: false, followers: new Set(), dependents: [] });
   return Object.setPrototypeOf(signal, TaskSignal.prototype);
 }
 
@@ -45,6 +46,7 @@ function changePriority(signal: object, priority: Priority): void {
   source.changing = true;
   for (const follow of source.followers) follow();
   dispatchTrusted(signal, new TaskPriorityChangeEvent('prioritychange', { previousPriority }));
+  for (const dependent of source.dependents) changePriority(dependent, priority);
   source.changing = false;
 }
 
@@ -56,7 +58,7 @@ export class TaskSignal extends AbortSignal {
       AbortSignal.any(signals),
       leader?.priority ?? toPriority(priority),
     );
-    leader?.followers.add(() => changePriority(signal, leader.priority));
+    leader?.dependents.push(signal);
     return signal;
   }
 

@@ -1,6 +1,7 @@
 // A page's frames, and the idle periods between them.
 // https://html.spec.whatwg.org/multipage/webappapis.html#update-the-rendering
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "loop/web_loop.h"
@@ -37,6 +38,9 @@ void WebLoop::schedule_frame() {
     frame_overdue_ = first ? now : starved;
   } else if (position == 2) {
     due = now + frame_interval_;
+    // The page is idle until then.
+    idle_deadline_ = due;
+    last_in_idle_period_ = std::numeric_limits<TaskQueues::Order>::max();
   } else if (still) {
     due = now + kFrameLatency;
   }

@@ -81,8 +81,12 @@ int run(engine::Session& session) {
     loop::WebLoop loop{seat.seams()};
   };
   static auto* const thread = new MainThread{session.world.add_thread()};
-  static auto* const realm =
-      new Realm{engine::Image::of_host("web"), session, thread->loop, *thread->seat.port};
+  // Each minor collection visits the whole snapshot's roots, which are many, so it should be rare.
+  constexpr std::size_t kYoungGeneration = std::size_t{48} << 20;
+  v8::ResourceConstraints constraints = Realm::default_constraints();
+  constraints.set_initial_young_generation_size_in_bytes(kYoungGeneration);
+  static auto* const realm = new Realm{engine::Image::of_host("web"), session, thread->loop,
+                                       *thread->seat.port, constraints};
   const std::vector<std::string>& args = session.launch.args;
   const v8::HandleScope scope{realm->isolate()};
   return run_thread(*realm, thread->loop, "web/page", "main",

@@ -21,6 +21,9 @@ export interface UndiciHost {
   /** Whatever carries the requests, with the interface of undici's `Dispatcher`. */
   getGlobalDispatcher(): object;
   createMessageEvent(type: string, init: object): object;
+  networkErrorText: string;
+  /** Stands in for the package's module of `FormData`, with `is` to recognise one. */
+  forms?: object;
   setTimeout: Callback;
   clearTimeout: Callback;
   setImmediate: Callback;
@@ -38,6 +41,7 @@ const nodeHost: UndiciHost = {
     new (load<typeof import('../threads/message-event.ts')>(
       '../threads/message-event.ts',
     ).MessageEvent)(type, init),
+  networkErrorText: 'fetch failed',
   setTimeout,
   clearTimeout,
   setImmediate,

@@ -25,7 +25,13 @@ export class PerformanceEntry {
   #startTime: number;
   #duration: number;
 
-  constructor(permit?: symbol, name = '', entryType = '', startTime = 0, duration = 0) {
+  constructor(
+    permit: symbol | undefined = undefined,
+    name = '',
+    entryType = '',
+    startTime = 0,
+    duration = 0,
+  ) {
     if (permit !== PERMIT) throw illegalConstructor();
     this.#name = name;
     this.#entryType = entryType;
@@ -95,7 +101,13 @@ export class PerformanceMark extends PerformanceEntry {
 export class PerformanceMeasure extends PerformanceEntry {
   #detail: unknown;
 
-  constructor(permit?: symbol, name = '', startTime = 0, duration = 0, detail: unknown = null) {
+  constructor(
+    permit: symbol | undefined = undefined,
+    name = '',
+    startTime = 0,
+    duration = 0,
+    detail: unknown = null,
+  ) {
     super(permit, name, 'measure', startTime, duration);
     this.#detail = detail;
   }

@@ -12,14 +12,14 @@ import { EventEmitter } from '../../internal/events/emitter.ts';
 import { defineLazy } from '../../internal/lazy.ts';
 import { queueMicrotask } from '../../internal/loop/microtasks.ts';
 import { warn } from '../diagnostics.ts';
-import { callPage, checkpoint, type Invoker } from '../loop/calls.ts';
+import { callPage, checkpoint, enterPage, type Invoker } from '../loop/calls.ts';
 import { Deferred } from '../loop/deferred.ts';
 import { Source } from '../loop/native.ts';
 import { cancelTask, queueTask, type Task } from '../loop/tasks.ts';
 import { ORIGIN } from '../net/origin.ts';
 import { pageTime } from '../time.ts';
 import { QuotaExceededError } from './quota-error.ts';
-import type { ElementImpl, EventImpl, Jsdom } from './types.ts';
+import type { ElementImpl, EventImpl, Jsdom, NodeImpl } from './types.ts';
 
 /** What the parser needs of a `Writable`. It is fed and drained synchronously. */
 abstract class ParserInput extends EventEmitter {
@@ -47,11 +47,18 @@ class WindowMap extends WeakMap<object, unknown> {
   }
 }
 
-const listenerInvoker: Invoker<[target: object, type: string]> = ([target, type]) => {
-  const { nodeName, localName } = jsdom.wrappers.tryImplForWrapper<ElementImpl>(target);
-  const id = localName && jsdom.wrappers.tryImplForWrapper<ElementImpl>(target).getAttribute('id');
-  const name = target === globalThis ? 'DOMWindow' : (nodeName ?? target.constructor.name);
-  return ['event-listener', `${name}${id ? `#${id}` : ''}.on${type}`];
+/** jsdom wraps each of the page's listeners, and gives each `onTYPE` handler one of its own. */
+type Wrapped = Callback & { objectReference?: unknown };
+
+const listenerInvoker: Invoker<[object, string, Wrapped]> = ([target, type, listener]) => {
+  const element = jsdom.wrappers.tryImplForWrapper<ElementImpl>(target);
+  const id = element.localName && element.getAttribute('id');
+  const name = target === globalThis ? 'DOMWindow' : (element.nodeName ?? target.constructor.name);
+  const isHandler = listener.objectReference === listener;
+  const { objectReference } = (
+    isHandler ? (jsdom.handlers.getCurrentEventHandlerValue(element, type) ?? {}) : listener
+  ) as Wrapped;
+  return ['event-listener', `${name}${id ? `#${id}` : ''}.on${type}`, objectReference];
 };
 
 /** What the patches know as `bucle`. The modules that load scripts and resources add to it. */
@@ -68,6 +75,10 @@ export const hooks = {
   atob,
   btoa,
   checkpoint,
+  enterPage,
+  react(invoke: (queue: unknown[]) => void, queue: unknown[]): void {
+    if (queue.length > 0) enterPage(() => invoke(queue));
+  },
   queueMicrotask,
   pageTime,
   performance: { now: () => 0, timeOrigin: 0 },
@@ -76,7 +87,7 @@ export const hooks = {
   queueDomTask: (run: () => void) => queueTask(Source.dom, 'task', run),
   callListener(listener: Callback, event: EventImpl): void {
     const target = event.currentTarget;
-    callPage(listenerInvoker, [target, event.type], listener, target, [event]);
+    callPage(listenerInvoker, [target, event.type, listener], listener, target, [event]);
   },
   // An ASCII name needs no tables, and so no URL parser while the snapshot is made.
   domainToAscii: (domain: string): string | null =>
@@ -86,7 +97,11 @@ export const hooks = {
         null,
   crypto: {},
   os: {},
+  images: {},
   styleChanged(): void {},
+  sheetsChanged(): void {},
+  restyle(_root: NodeImpl): void {},
+  treeChanged(_target: NodeImpl, _attribute: string | null, _added: NodeImpl[]): void {},
   mutated: undefined as Callback | undefined,
   notifying: undefined as Callback | undefined,
 };

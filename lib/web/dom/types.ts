@@ -5,6 +5,7 @@
 export interface EventImpl {
   type: string;
   isTrusted: boolean;
+  timeStamp: number;
   currentTarget: object;
 }
 
@@ -20,6 +21,13 @@ export interface SignalImpl extends TargetImpl {
   _removeAlgorithm(onAbort: () => void): void;
 }
 
+/** A `MutationObserver`'s interest in one node. */
+export interface Registration {
+  observer: object;
+  options: { subtree?: boolean };
+  source?: Registration;
+}
+
 export interface NodeImpl extends TargetImpl {
   nodeType: number;
   nodeName: string;
@@ -33,6 +41,7 @@ export interface NodeImpl extends TargetImpl {
   /** Of a shadow root. */
   host?: ElementImpl;
   _ownerDocument: DocumentImpl;
+  _registeredObserverList: Registration[] | null;
   contains(node: NodeImpl): boolean;
   querySelector(selector: string): ElementImpl | null;
   _descendantsToArray(wanted: (node: NodeImpl) => boolean): ElementImpl[];
@@ -40,9 +49,13 @@ export interface NodeImpl extends TargetImpl {
 
 export interface ElementImpl extends NodeImpl {
   localName: string;
+  lastElementChild: ElementImpl | null;
+  previousElementSibling: ElementImpl | null;
   _shadowRoot: NodeImpl | null;
   getAttribute(name: string): string | null;
   hasAttribute(name: string): boolean;
+  setAttribute(name: string, value: string): void;
+  removeAttribute(name: string): void;
   matches(selector: string): boolean;
   closest(selector: string): ElementImpl | null;
   append(...children: unknown[]): void;
@@ -64,6 +77,7 @@ export interface DocumentImpl extends NodeImpl {
   _runResizeSteps(): void;
   _evaluateMediaQueriesAndReportChanges(): void;
   _clearBaseURLCache(): void;
+  _clearStyleCache(): void;
   _clearStyleSheetCache(): void;
   _updateTargetElement(): void;
 }
@@ -114,12 +128,14 @@ export interface Jsdom {
   htmlElements: { implementation: { prototype: ElementImpl } };
   focusing: {
     isFocusableAreaElement(element: ElementImpl): boolean;
-    focusingSteps(target: NodeImpl): void;
+    focusingSteps(target: NodeImpl, fallback?: NodeImpl): void;
   };
   forms: {
     isDisabled(element: ElementImpl): boolean;
     isSubmitButton(element: ElementImpl): boolean;
   };
+  /** The declaration blocks that apply to an element, each followed by its weight. */
+  cascade: { matchedBlocks(element: ElementImpl): unknown[] };
   styles: { getComputedStylePropertyValue(element: ElementImpl, property: string): string };
   environment: { getScreenSize(): { width: number; height: number } };
   headerLists: { fromJSON(headers: Record<string, string>): HeaderList };

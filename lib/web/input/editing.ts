@@ -1,7 +1,7 @@
 // What typing does to a field. https://w3c.github.io/input-events/
 import { fire } from '../dom/events.ts';
-import { jsdom } from '../dom/jsdom.ts';
-import type { ElementImpl, NodeImpl } from '../dom/types.ts';
+import { hooks } from '../dom/jsdom.ts';
+import type { ElementImpl } from '../dom/types.ts';
 
 interface Field extends ElementImpl {
   type: string;
@@ -34,10 +34,7 @@ export function commit(): void {
   if (field?.isConnected && field.value !== before) fire(field, 'change', { bubbles: true });
 }
 
-export function focus(target: NodeImpl): void {
-  if (edited?.field !== target) commit();
-  jsdom.focusing.focusingSteps(target);
-}
+Object.assign(hooks, { commitEdit: commit });
 
 function textOf(element: ElementImpl): string {
   if (!isField(element)) return element.textContent;

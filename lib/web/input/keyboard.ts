@@ -1,9 +1,11 @@
 // The events of a key, and what the key then does.
 // https://w3c.github.io/uievents/#events-keyboard-event-order
+import { cancelModal } from '../dom/dialog.ts';
 import { fire } from '../dom/events.ts';
 import { document, jsdom } from '../dom/jsdom.ts';
 import type { ElementImpl } from '../dom/types.ts';
-import { commit, edit, focus, isEditable, moveCaret } from './editing.ts';
+import { fireInput } from './device.ts';
+import { commit, edit, isEditable, moveCaret } from './editing.ts';
 import { type Key, keyOf, MODIFIERS, namesIn } from './keys.ts';
 import { activate } from './mouse.ts';
 import type { Gesture } from './play.ts';
@@ -11,6 +13,11 @@ import type { Gesture } from './play.ts';
 interface FormImpl extends ElementImpl {
   _getSubmittableElementNodes(): ElementImpl[];
   requestSubmit(): void;
+}
+
+interface SelectImpl extends ElementImpl {
+  selectedIndex: number;
+  item(index: number): ElementImpl | null;
 }
 
 /** A quick typist's gap between two key events, in milliseconds. */
@@ -23,7 +30,7 @@ const focused = () => document.activeElement ?? document.documentElement!;
 function send(type: string, key: Key, codes: object = {}): boolean {
   const common = { bubbles: true, cancelable: true, composed: true, view: globalThis };
   const init = { ...common, ...held, ...key, which: key.keyCode, ...codes };
-  return fire(focused(), type, init, 'KeyboardEvent');
+  return fireInput(focused(), type, init, 'KeyboardEvent');
 }
 
 function submitImplicitly(field: ElementImpl & { form?: FormImpl | null }): void {
@@ -50,7 +57,15 @@ function tab(from: ElementImpl): void {
     jsdom.focusing.isFocusableAreaElement(element);
   const elements = document._descendantsToArray((node) => 'localName' in node);
   if (held.shiftKey) elements.reverse();
-  focus(elements.slice(elements.indexOf(from) + 1).find(isStop) ?? document);
+  jsdom.focusing.focusingSteps(elements.slice(elements.indexOf(from) + 1).find(isStop) ?? document);
+}
+
+function stepOption(select: SelectImpl, step: number): void {
+  let index = select.selectedIndex + step;
+  while (select.item(index)?.matches(':disabled')) index += step;
+  if (!select.item(index)) return;
+  select.selectedIndex = index;
+  for (const type of ['input', 'change']) fire(select, type, { bubbles: true });
 }
 
 function keyDown(key: Key): void {
@@ -60,6 +75,10 @@ function keyDown(key: Key): void {
     edit(focused(), 'deleteContentBackward');
   } else if (key.key === 'Delete') {
     edit(focused(), 'deleteContentForward');
+  } else if (key.key === 'Escape') {
+    cancelModal();
+  } else if (/^Arrow(Up|Down)$/.test(key.key) && focused().localName === 'select') {
+    stepOption(focused() as SelectImpl, key.key === 'ArrowUp' ? -1 : 1);
   } else if (key.key === 'Tab') {
     tab(focused());
   } else if ([...text].length > 1 || isCommand) {
@@ -70,6 +89,11 @@ function keyDown(key: Key): void {
     if (key.key === 'Enter') enter(focused());
     else edit(focused(), 'insertText', text);
   }
+}
+
+export function* insert(text: string): Gesture {
+  yield ['type', GAP];
+  edit(focused(), 'insertText', text);
 }
 
 /** Presses and releases a key, or a chord such as `Shift+Tab`, in whatever has the focus. */

@@ -28,6 +28,26 @@ const NAMED: Record<string, number> = {
   ...Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`F${index + 1}`, 112 + index])),
 };
 
+/** The two characters on each key that is not a letter. */
+const SIGNS: [characters: string, code: string, keyCode: number][] = [
+  ...[...')!@#$%^&*('].map((sign, digit): [string, string, number] => [
+    digit + sign,
+    `Digit${digit}`,
+    48 + digit,
+  ]),
+  [';:', 'Semicolon', 186],
+  ['=+', 'Equal', 187],
+  [',<', 'Comma', 188],
+  ['-_', 'Minus', 189],
+  ['.>', 'Period', 190],
+  ['/?', 'Slash', 191],
+  ['`~', 'Backquote', 192],
+  ['[{', 'BracketLeft', 219],
+  ['\\|', 'Backslash', 220],
+  [']}', 'BracketRight', 221],
+  [`'"`, 'Quote', 222],
+];
+
 export const MODIFIERS: Record<string, string> = {
   Shift: 'shiftKey',
   Control: 'ctrlKey',
@@ -41,10 +61,11 @@ export function keyOf(name: string): Key {
   if (Object.hasOwn(NAMED, name)) {
     return { key: name, code: name in MODIFIERS ? `${name}Left` : name, keyCode: NAMED[name] };
   }
-  if (!/^[a-z\d]$/i.test(name)) return { key: name, code: '', keyCode: 0 };
   const upper = name.toUpperCase();
-  const code = `${/\d/.test(name) ? 'Digit' : 'Key'}${upper}`;
-  return { key: name, code, keyCode: upper.charCodeAt(0) };
+  if (/^[a-z]$/i.test(name))
+    return { key: name, code: `Key${upper}`, keyCode: upper.charCodeAt(0) };
+  const [, code = '', keyCode = 0] = SIGNS.find(([signs]) => [...signs].includes(name)) ?? [];
+  return { key: name, code, keyCode };
 }
 
 /** The keys of a chord such as `Control+a`. */

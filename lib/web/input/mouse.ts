@@ -1,9 +1,9 @@
 // The events of a mouse, in Chromium's order. https://w3c.github.io/uievents/#events-mouseevents
-import { fire } from '../dom/events.ts';
 import { document, jsdom } from '../dom/jsdom.ts';
 import type { ElementImpl } from '../dom/types.ts';
 import { clientRect } from '../layout/geometry.ts';
-import { focus } from './editing.ts';
+import { innermostAt } from '../layout/hit-test.ts';
+import { fireInput } from './device.ts';
 import type { Gesture } from './play.ts';
 
 const POINTER = { pointerId: 1, pointerType: 'mouse', isPrimary: true };
@@ -21,15 +21,17 @@ function lineOf(element: ElementImpl | null): ElementImpl[] {
 function send(target: ElementImpl, type: string, init: object = {}): boolean {
   const travels = !/enter|leave/.test(type);
   const isPointer = /^(pointer|click)/.test(type);
+  const which = /down|up|click/.test(type) ? 1 : 0;
   const common = { bubbles: travels, cancelable: travels, composed: travels, view: globalThis };
-  const members = { ...common, ...position, ...(isPointer && POINTER), ...init };
-  return fire(target, type, members, isPointer ? 'PointerEvent' : 'MouseEvent');
+  const members = { ...common, ...position, which, ...(isPointer && POINTER), ...init };
+  return fireInput(target, type, members, isPointer ? 'PointerEvent' : 'MouseEvent');
 }
 
-export function hover(element: ElementImpl): void {
-  const { left, top, width, height } = clientRect(element);
+export function hover(aim: ElementImpl): void {
+  const { left, top, width, height } = clientRect(aim);
   const [clientX, clientY] = [Math.floor(left + width / 2), Math.floor(top + height / 2)];
   position = { clientX, clientY, screenX: clientX, screenY: clientY };
+  const element = innermostAt(aim, clientX, clientY);
   const [before, now] = [hovered.filter((each) => each.isConnected), lineOf(element)];
   hovered = now;
   for (const device of before[0] === element ? [] : ['pointer', 'mouse']) {
@@ -62,7 +64,7 @@ export function* click(element: ElementImpl): Gesture {
   const hasMouseEvents = send(pressed, 'pointerdown', { buttons: 1 });
   const sendsMouse = () => hasMouseEvents && !isInert(target());
   if (!sendsMouse() || send(pressed, 'mousedown', { buttons: 1, detail: 1 })) {
-    focus(hovered.find(jsdom.focusing.isFocusableAreaElement) ?? document);
+    jsdom.focusing.focusingSteps(hovered.find(jsdom.focusing.isFocusableAreaElement) ?? document);
   }
   yield ['click', 0];
   send(target(), 'pointerup');

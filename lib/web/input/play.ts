@@ -1,8 +1,7 @@
 // Plays the user's actions, one after another. Each event that a device sends is an input task.
 import { clock } from '../../internal/clock.ts';
 import { EXIT_FAILED, quit } from '../diagnostics.ts';
-import { fire } from '../dom/events.ts';
-import { document } from '../dom/jsdom.ts';
+import { document, jsdom } from '../dom/jsdom.ts';
 import type { ElementImpl } from '../dom/types.ts';
 import { scrollOffset, scrollTo } from '../layout/scrolling.ts';
 import { resizeViewport } from '../layout/viewport.ts';
@@ -10,8 +9,9 @@ import { webLoop } from '../loop/native.ts';
 import { inSlot } from '../loop/tasks.ts';
 import { setHidden } from '../rendering/frames.ts';
 import type { Action } from './actions.ts';
-import { focus } from './editing.ts';
-import { press } from './keyboard.ts';
+import { fireInput, input } from './device.ts';
+import { insert, press } from './keyboard.ts';
+import { keyOf } from './keys.ts';
 import { click, hover } from './mouse.ts';
 
 /** Yields the label of the next input task, and how long after this one it arrives. */
@@ -44,7 +44,8 @@ export function userWillAct(): boolean {
 
 function wheelTo(top: number): void {
   const init = { bubbles: true, cancelable: true, deltaY: top - scrollOffset(document).top };
-  if (fire(document.body ?? document, 'wheel', init, 'WheelEvent')) scrollTo(document, { top });
+  if (fireInput(document.body ?? document, 'wheel', init, 'WheelEvent'))
+    scrollTo(document, { top });
 }
 
 export function* perform(action: Action): Gesture {
@@ -55,8 +56,12 @@ export function* perform(action: Action): Gesture {
   const element = yield* waitFor(action);
   if (verb === 'hover') return void hover(element);
   if (verb === 'click') return yield* click(element);
-  focus(element);
-  for (const key of verb === 'type' ? values[0] : values) yield* press(key);
+  jsdom.focusing.focusingSteps(element);
+  for (const key of verb === 'type' ? values[0] : values) {
+    // A character that the keyboard lacks comes from an input method, with no key events.
+    if (verb === 'type' && keyOf(key).keyCode === 0) yield* insert(key);
+    else yield* press(key);
+  }
 }
 
 function* performAll(actions: Action[], performOne: typeof perform): Gesture {
@@ -71,9 +76,14 @@ function* performAll(actions: Action[], performOne: typeof perform): Gesture {
 export function play(actions: Action[], performOne = perform): void {
   const user = performAll(actions, performOne);
   const advance = () => {
+    input.isWaiting = false;
     const { done, value } = user.next();
     if (done) return;
-    webLoop.setReferenced(inSlot(webLoop.queueInput(...value), advance).slot, !waiting);
+    const [label, delay] = value;
+    if (delay !== 0) input.arrival = clock.peek() + delay;
+    input.isDiscrete = /click|type|key|mouse/.test(label);
+    input.isWaiting = !waiting;
+    webLoop.setReferenced(inSlot(webLoop.queueInput(label, delay), advance).slot, !waiting);
   };
   advance();
 }

@@ -1,8 +1,9 @@
 // Layout as plain blocks: each is as wide as its parent and as tall as its contents, unless it has
 // a size. Inline content takes one line that never wraps. Everything is worked out when it is first
 // read, and no further down the page than that needs.
-import { jsdom } from '../dom/jsdom.ts';
 import type { ElementImpl, NodeImpl } from '../dom/types.ts';
+import { animatedStyle, styleUpdates } from '../rendering/animated-style.ts';
+import { SharedStyle } from './shared-style.ts';
 import { viewport } from './viewport.ts';
 
 const ELEMENT = 1;
@@ -15,10 +16,10 @@ const NATURAL_SIZES: Record<string, { width: number; height: number } | undefine
   canvas: { width: 300, height: 150 },
   iframe: { width: 300, height: 150 },
   video: { width: 300, height: 150 },
-  img: { width: 0, height: 0 },
   input: { width: 145, height: 15 },
   textarea: { width: 162, height: 30 },
 };
+const LENGTH = /^(?:calc\()?(?:(-?[\d.]+)%)?(?: ([+-]) )?(?:(-?[\d.]+)px)?\)?$/;
 const SIDES = { width: ['left', 'right'], height: ['top', 'bottom'] } as const;
 
 type Axis = keyof typeof SIDES;
@@ -32,9 +33,15 @@ export function forgetLayout(): void {
 }
 
 export function boxOf(element: ElementImpl): Box {
+  if (!boxes) styleUpdates.flush();
   boxes ??= new Map();
   if (!boxes.has(element)) boxes.set(element, new Box(element));
   return boxes.get(element)!;
+}
+
+function naturalSize(element: ElementImpl & { naturalWidth?: number; naturalHeight?: number }) {
+  const { localName, naturalWidth: width = 0, naturalHeight: height = 0 } = element;
+  return localName === 'img' ? { width, height } : NATURAL_SIZES[localName];
 }
 
 function textWidth(node: NodeImpl): number {
@@ -45,6 +52,7 @@ function textWidth(node: NodeImpl): number {
 export class Box {
   readonly element: ElementImpl;
   #known: Record<string, unknown> = {};
+  #style: SharedStyle | undefined;
   #places = new Map<Box, Point>();
   #placing: Iterator<void> | undefined;
   #extent = { width: 0, height: 0 };
@@ -59,8 +67,16 @@ export class Box {
   }
 
   style(property: string): string {
-    const read = () => jsdom.styles.getComputedStylePropertyValue(this.element, property);
-    return this.#once(property, read);
+    return animatedStyle(this.element, property, this.#baseStyle().get(property));
+  }
+
+  #baseStyle(): SharedStyle {
+    if (this.#style) return this.#style;
+    const { parent, element } = this;
+    // A slotted element inherits from its slot.
+    const inherits = parent && !parent.element._shadowRoot;
+    this.#style = inherits ? parent.#baseStyle().ofChild(element) : new SharedStyle(element);
+    return this.#style;
   }
 
   get parent(): Box | undefined {
@@ -91,14 +107,18 @@ export class Box {
     return !isRoot && this.style('overflow-y') !== 'visible';
   }
 
-  /** A length in pixels or a percentage. Anything else, such as `auto`, is undefined. */
+  /** A length in pixels, a percentage or their sum. Anything else, such as `auto`, is undefined. */
   #length(property: string, axis: Axis): number | undefined {
-    const [, number, unit] = this.style(property).match(/^(-?[\d.]+)(px|%)$/) ?? [];
-    if (unit !== '%') return unit ? Number(number) : undefined;
+    const text = this.style(property);
+    if (text === '0px') return 0;
+    const [, percent, sign = '', pixels] = LENGTH.exec(text) ?? [];
+    if (percent === undefined) return pixels === undefined ? undefined : Number(pixels);
     const { parent } = this;
     const isInFlow = parent && this.style('position') !== 'fixed';
     const whole = isInFlow ? parent.#definiteContent(axis) : viewport()[axis];
-    return whole === undefined ? undefined : (whole * Number(number)) / 100;
+    return whole === undefined
+      ? undefined
+      : (whole * Number(percent)) / 100 + Number(sign + (pixels ?? 0));
   }
 
   border(side: Side): number {
@@ -111,6 +131,14 @@ export class Box {
 
   #margin(side: Side): number {
     return this.#length(`margin-${side}`, 'width') ?? 0;
+  }
+
+  /** Automatic margins share the room that a block leaves beside it. */
+  #leftMargin(): number {
+    const room = this.style('margin-left') === 'auto' && this.parent!.#definiteContent('width');
+    if (!room) return this.#margin('left');
+    const spare = Math.max(0, room - this.outer('width') - this.#margin('right'));
+    return this.style('margin-right') === 'auto' ? spare / 2 : spare;
   }
 
   /** The borders and padding on both sides. */
@@ -127,7 +155,7 @@ export class Box {
 
   /** The content size, if it does not depend on the contents. */
   #definiteContent(axis: Axis): number | undefined {
-    const natural = NATURAL_SIZES[this.element.localName];
+    const natural = naturalSize(this.element);
     if (!natural && this.style('display') === 'inline') return undefined;
     const asked = this.#asked(axis, axis);
     if (asked !== undefined) return asked;
@@ -208,7 +236,7 @@ export class Box {
         const gap = margin === undefined ? 0 : merge(margin, child.#mergedMargin('top'));
         extent.height += line.height + gap;
         line = { width: 0, height: 0 };
-        yield void this.#places.set(child, { left: child.#margin('left'), top: extent.height });
+        yield void this.#places.set(child, { left: child.#leftMargin(), top: extent.height });
         extent.height += child.outer('height');
         extent.width = Math.max(extent.width, child.outer('width'));
         margin = child.#mergedMargin('bottom');

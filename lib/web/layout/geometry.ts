@@ -1,8 +1,9 @@
 // The sizes, positions and scrolling that a page can read and ask for.
 // https://drafts.csswg.org/cssom-view/
-import { document, implOf, interfaceOf, jsdom, wrapperOf } from '../dom/jsdom.ts';
+import { document, hooks, implOf, interfaceOf, jsdom, wrapperOf } from '../dom/jsdom.ts';
 import { defineMembers, prototypeOf } from '../dom/members.ts';
 import type { ElementImpl, NodeImpl } from '../dom/types.ts';
+import { animatedStyle, styleUpdates } from '../rendering/animated-style.ts';
 import { type Box, boxOf, type Point } from './boxes.ts';
 import { clientSize, scrollOffset, scrollSize, scrollTo } from './scrolling.ts';
 
@@ -83,6 +84,20 @@ function scrollIntoView(this: object, options: boolean | { block?: string } = tr
   }
 }
 
+function getClientRects(this: object): object[] {
+  const element = implOf<ElementImpl>(this);
+  return boxOf(element).isShown ? [toDomRect(clientRect(element), 'DOMRect')] : [];
+}
+
+/** What `getComputedStyle` gives. A block's width and height are those of its box. */
+function shownStyle(element: ElementImpl, property: string): string {
+  styleUpdates.flush();
+  const isSize = (property === 'width' || property === 'height') && 'localName' in element;
+  const box = isSize ? boxOf(element) : undefined;
+  if (!box?.isShown || box.style('display') === 'inline') return animatedStyle(element, property);
+  return `${box[box.style('box-sizing') === 'border-box' ? 'outer' : 'content'](property)}px`;
+}
+
 function defineGetters<Self>(target: object, getters: Record<string, (self: Self) => unknown>) {
   for (const [name, read] of Object.entries(getters)) {
     Object.defineProperty(target, name, {
@@ -128,7 +143,8 @@ export function defineGeometry(): void {
       scrollTo(this, { left });
     },
   });
-  Object.assign(prototypeOf('Element'), scrollMethods(implOf), { scrollIntoView });
+  Object.assign(prototypeOf('Element'), scrollMethods(implOf), { scrollIntoView, getClientRects });
+  Object.assign(hooks, { shownStyle });
   Object.assign(
     globalThis,
     scrollMethods(() => document),

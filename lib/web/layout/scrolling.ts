@@ -51,7 +51,8 @@ export function scrollTo(node: NodeImpl, wanted: Partial<Point>): void {
 export function fireScrollEvents(): void {
   const targets = [...scrolled];
   scrolled.clear();
-  for (const type of ['scroll', 'scrollend']) {
-    for (const target of targets) fire(target, type, { bubbles: target === document });
+  for (const target of targets) {
+    for (const type of ['scroll', 'scrollend'])
+      fire(target, type, { bubbles: target === document });
   }
 }

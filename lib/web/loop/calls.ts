@@ -6,7 +6,7 @@ import { noteScript, SHORTEST_NOTED_SCRIPT } from '../performance/frame-record.t
 import { queueRejectionEvents } from './rejections.ts';
 
 /** What made the host call the page, for a long frame's report. Worked out only when needed. */
-export type Invoker<Subject> = (subject: Subject) => [type: string, name: string];
+export type Invoker<Subject> = (subject: Subject) => [type: string, name: string, blamed?: unknown];
 
 const { runMicrotasks } = binding<{ runMicrotasks(): void }>('promises');
 const { peek } = clock;
@@ -53,6 +53,17 @@ export function callPage<Subject>(
   checkpoint();
   const duration = peek() - began;
   if (duration > SHORTEST_NOTED_SCRIPT) noteScript(invoker(subject), callback, began, duration);
+}
+
+/** Calls code of the page's whose result or error the host needs. */
+export function enterPage<Result>(run: () => Result): Result {
+  depth++;
+  try {
+    return run();
+  } finally {
+    depth--;
+    checkpoint();
+  }
 }
 
 const userCallback: Invoker<string> = (name) => ['user-callback', name];

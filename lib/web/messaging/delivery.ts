@@ -16,10 +16,18 @@ export function deliver(
   more?: { origin: string; source?: object },
 ): void {
   received.count++;
-  const event = messageEvents.createImpl(globalThis, ['message', {}], { isTrusted: true });
   const arrived = transferred.length > 0 && transferred.filter((each) => ports.has(each));
-  Object.assign(event, { data, ports: arrived ? Object.freeze(arrived) : NO_PORTS }, more);
-  implOf(target)._dispatch(event);
+  const fill = (event: Record<string, unknown>) => {
+    event.composed = false;
+    event.data = data;
+    event.lastEventId = '';
+    event.origin = more?.origin ?? '';
+    event.ports = arrived ? Object.freeze(arrived) : NO_PORTS;
+    event.source = more?.source ?? null;
+  };
+  implOf(target)._dispatch(
+    messageEvents.createImpl(globalThis, ['message'], { isTrusted: true, fill }),
+  );
 }
 
 export function deliverError(target: object): void {

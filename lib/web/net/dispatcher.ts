@@ -38,7 +38,8 @@ class FileTransfer {
     handler.onResponseStarted();
     handler.onResponseStart(this, status, null, statusText);
     this.#later(() => {
-      if (body.length > 0) handler.onResponseData(this, Buffer.from(body.buffer));
+      if (body.length > 0)
+        handler.onResponseData(this, Buffer.from(body.buffer, body.byteOffset, body.length));
       this.#later(() => handler.onResponseEnd(this));
     });
   }

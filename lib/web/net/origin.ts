@@ -1,4 +1,5 @@
 // The page's origin, which serves the page's own folder and nothing else.
+import { TextEncoder } from '../../internal/encoding/text-encoder.ts';
 import { errnoName, systemErrorMap } from '../../internal/system-error.ts';
 
 export const ORIGIN = 'http://localhost';
@@ -76,7 +77,7 @@ function replyFor(url: string, read: Read): WholeReply {
     status: outside ? 403 : 404,
     statusText: outside ? 'Forbidden' : 'Not Found',
     headers: { 'content-type': 'text/plain' },
-    body: new Uint8Array(),
+    body: new TextEncoder().encode(outside ? 'forbidden' : 'not found'),
     problem: outside ? "it is outside the page's folder" : systemErrorMap().get(read)?.[1],
   };
 }

@@ -28,7 +28,7 @@ export function resolveUrl(url: unknown, base = document.baseURLSerialized()): s
   return URL.parse(`${url}`, base)?.href;
 }
 
-const isHeld = (url: string) => /^(data|blob):/.test(url);
+export const isHeld = (url: string) => /^(data|blob):/.test(url);
 export const isRemote = (url: string): boolean => !isServed(url) && /^https?:/.test(url);
 
 /** The reply for a URL that is neither served nor remote. Status 0 is a network error. */

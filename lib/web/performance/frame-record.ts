@@ -18,6 +18,7 @@ export interface FrameRecord {
   renderStart: number;
   styleAndLayoutStart: number;
   blockingDuration: number;
+  firstUIEventTimestamp: number;
   scripts: ScriptRecord[];
 }
 
@@ -29,18 +30,24 @@ export const slowWork = {
 /** The rendering steps keep this up to date. A time is zero until it has come. */
 export const frameProgress = { wanted: false, renderStart: 0, layoutStart: 0, painted: false };
 
+let firstInput = 0;
 let start = Infinity;
 let longestTask = 0;
 let blocking = 0;
 let scripts: ScriptRecord[] = [];
 
 export function noteScript(
-  [invokerType, invoker]: [string, string],
-  callback: Callback,
+  [invokerType, invoker, blamed]: [string, string, unknown?],
+  called: Callback,
   startTime: number,
   duration: number,
 ): void {
+  const callback = typeof blamed === 'function' ? (blamed as Callback) : called;
   scripts.push({ invokerType, invoker, callback, startTime, duration });
+}
+
+export function noteInput(arrival: number): void {
+  firstInput ||= arrival;
 }
 
 function finishFrame(end: number): void {
@@ -54,11 +61,12 @@ function finishFrame(end: number): void {
       renderStart,
       styleAndLayoutStart: layoutStart,
       blockingDuration: blocking - Math.max(0, longestTask - LONG) + Math.max(0, longest - LONG),
+      firstUIEventTimestamp: firstInput,
       scripts,
     });
   }
   start = Infinity;
-  longestTask = blocking = frameProgress.renderStart = frameProgress.layoutStart = 0;
+  firstInput = longestTask = blocking = frameProgress.renderStart = frameProgress.layoutStart = 0;
   frameProgress.painted = false;
   if (scripts.length > 0) scripts = [];
 }

@@ -37,10 +37,7 @@ function report(entry: PerformanceEntry): void {
   queueImmediates();
 }
 
-function scriptEntry({ callback: called, ...record }: ScriptRecord): PerformanceScriptTiming {
-  // jsdom wraps the page's listeners.
-  const { objectReference = called } = called as { objectReference?: Callback };
-  const callback = typeof objectReference === 'function' ? objectReference : called;
+function scriptEntry({ callback, ...record }: ScriptRecord): PerformanceScriptTiming {
   const isWhole = record.invokerType.endsWith('-script');
   return new PerformanceScriptTiming(PERMIT, 'script', 'script', {
     ...record,
@@ -61,6 +58,6 @@ slowWork.onLongTask = (startTime, duration) => {
 
 slowWork.onLongFrame = (frame) => {
   const type = 'long-animation-frame';
-  const members = { ...frame, firstUIEventTimestamp: 0, scripts: frame.scripts.map(scriptEntry) };
+  const members = { ...frame, scripts: frame.scripts.map(scriptEntry) };
   report(new PerformanceLongAnimationFrameTiming(PERMIT, type, type, members));
 };

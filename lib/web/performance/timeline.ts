@@ -49,7 +49,11 @@ for (const name of BORROWED) {
   const method: Callback = Reflect.get(base, name);
   const borrowed = {
     [name](...args: unknown[]) {
-      return notifying(method.apply(baseOf(this), args));
+      const result = notifying(method.apply(baseOf(this), args));
+      // Long tasks are kept only for observers.
+      return Array.isArray(result)
+        ? result.filter((each) => each.entryType !== 'longtask')
+        : result;
     },
   };
   Object.defineProperty(borrowed[name], 'length', { value: method.length });

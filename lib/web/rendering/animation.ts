@@ -4,9 +4,18 @@ import { DOMException } from '../../internal/dom-exception.ts';
 import { queueMicrotask } from '../../internal/loop/microtasks.ts';
 import { defineInterface } from '../../internal/web-interface.ts';
 import { defineEventClass, defineHandlers, EventTarget } from '../dom/events.ts';
+import { implOf } from '../dom/jsdom.ts';
 import { defineMembers, prototypeOf } from '../dom/members.ts';
+import { forgetLayout } from '../layout/boxes.ts';
+import { type Override, setOverride, styleUpdates } from './animated-style.ts';
 import { queueAnimationEvent, tickers, timelineTime } from './animation-timeline.ts';
-import { endTimeOf, KeyframeEffect, localTimes, type Timing } from './keyframe-effect.ts';
+import {
+  applyEffect,
+  endTimeOf,
+  KeyframeEffect,
+  localTimes,
+  type Timing,
+} from './keyframe-effect.ts';
 import { requestFrame } from './request.ts';
 
 export const AnimationPlaybackEvent = defineEventClass('AnimationPlaybackEvent', {
@@ -19,7 +28,7 @@ const timeline = {
     return timelineTime();
   },
 };
-/** Those that have been played, and have neither finished nor been cancelled. */
+/** Those that are under way, or have finished and keep their last frame. */
 const current = new Set<Animation>();
 
 export class Animation extends EventTarget {
@@ -31,8 +40,8 @@ export class Animation extends EventTarget {
   #startTime: number | null = null;
   #holdTime: number | null = null;
   #pendingTask: 'play' | 'pause' | undefined;
-  #ready = Promise.withResolvers<this>();
-  #finished = Promise.withResolvers<this>();
+  #ready = Promise.withResolvers<Animation>();
+  #finished = Promise.withResolvers<Animation>();
   #hasNotified = false;
 
   constructor(effect: KeyframeEffect | null = null) {
@@ -46,11 +55,11 @@ export class Animation extends EventTarget {
     return this.effect ? endTimeOf(this.effect) : 0;
   }
 
-  get ready(): Promise<this> {
+  get ready(): Promise<Animation> {
     return this.#ready.promise;
   }
 
-  get finished(): Promise<this> {
+  get finished(): Promise<Animation> {
     return this.#finished.promise;
   }
 
@@ -135,10 +144,10 @@ export class Animation extends EventTarget {
 
   cancel(): void {
     if (this.playState === 'idle') return;
-    const abort = ({ promise, reject }: PromiseWithResolvers<this>) => {
+    const abort = ({ promise, reject }: PromiseWithResolvers<Animation>) => {
       promise.catch(() => {});
       reject(new DOMException('The user aborted a request.', 'AbortError'));
-      return Promise.withResolvers<this>();
+      return Promise.withResolvers<Animation>();
     };
     if (this.pending) this.#ready = abort(this.#ready);
     this.#settleReady();
@@ -168,6 +177,8 @@ export class Animation extends EventTarget {
     this.#ready.resolve(this);
   }
 
+  readonly #override: Override = (property, below) => applyEffect(this.effect!, property, below);
+
   readonly #tick = (): void => {
     if (this.#pendingTask === 'play' && this.#rate !== 0) {
       this.#startTime = timelineTime() - this.#holdTime! / this.#rate;
@@ -179,8 +190,12 @@ export class Animation extends EventTarget {
 
   #update(): void {
     const state = this.playState;
-    if (state === 'running' || state === 'paused') current.add(this);
+    const fills = state === 'finished' && this.effect?.getComputedTiming().progress != null;
+    const applies = state === 'running' || state === 'paused' || fills;
+    if (applies) current.add(this);
     else current.delete(this);
+    if (this.effect?.target) setOverride(implOf(this.effect.target), this.#override, applies);
+    forgetLayout();
     // An endless animation has nothing to report, so it does not keep frames coming.
     if (this.pending || (state === 'running' && (this.#rate < 0 || this.#end < Infinity))) {
       tickers.add(this.#tick);
@@ -212,6 +227,11 @@ export class Animation extends EventTarget {
 defineHandlers(Animation.prototype, ['finish', 'cancel', 'remove']);
 defineInterface(Animation);
 
+function allAnimations(): Animation[] {
+  styleUpdates.flush();
+  return [...current];
+}
+
 export function defineAnimationMembers(): void {
   defineMembers<object>(prototypeOf('Element'), {
     animate(keyframes: unknown, options?: number | (Partial<Timing> & { id?: string })) {
@@ -221,8 +241,8 @@ export function defineAnimationMembers(): void {
       return animation;
     },
     getAnimations() {
-      return [...current].filter(({ effect }) => effect?.target === this);
+      return allAnimations().filter(({ effect }) => effect?.target === this);
     },
   });
-  Object.assign(prototypeOf('Document'), { timeline, getAnimations: () => [...current] });
+  Object.assign(prototypeOf('Document'), { timeline, getAnimations: allAnimations });
 }

@@ -3,15 +3,17 @@
 
 import { clock } from '../../internal/clock.ts';
 import { fire } from '../dom/events.ts';
-import { document, hooks, window } from '../dom/jsdom.ts';
+import { document, hooks, jsdom, window } from '../dom/jsdom.ts';
 import { defineMembers } from '../dom/members.ts';
-import type { DocumentImpl } from '../dom/types.ts';
+import type { DocumentImpl, ElementImpl, NodeImpl } from '../dom/types.ts';
 import { forgetLayout } from '../layout/boxes.ts';
 import { fireScrollEvents } from '../layout/scrolling.ts';
 import { runResizeSteps } from '../layout/viewport.ts';
 import { webLoop } from '../loop/native.ts';
 import { frameProgress } from '../performance/frame-record.ts';
 import { frameTime } from '../time.ts';
+import { styleUpdates } from './animated-style.ts';
+import './restyle.ts';
 import { updateAnimations } from './animation-timeline.ts';
 import { hasIntersectionObservers, updateIntersections } from './intersection-observer.ts';
 import { requestFrame } from './request.ts';
@@ -20,6 +22,7 @@ import { deliverResizes, hasResizeObservers } from './resize-observer.ts';
 /** Whether a frame that has yet to do its layout will see a change that is made now. */
 let frameWillSee = false;
 let hidden = false;
+let wantsAutofocus = false;
 /** jsdom has work of its own for these: their focus, and the callbacks of their frames. */
 const unfinished = new Set<DocumentImpl>();
 
@@ -45,10 +48,26 @@ window._renderingScheduler = {
   },
 };
 
+function autofocus(): void {
+  wantsAutofocus = false;
+  if (document.activeElement !== document.body) return;
+  const asks = (node: NodeImpl) => (node as ElementImpl).hasAttribute?.('autofocus');
+  const target = document._descendantsToArray(asks).find(jsdom.focusing.isFocusableAreaElement);
+  if (target) jsdom.focusing.focusingSteps(target);
+}
+
+Object.assign(hooks, {
+  autofocusSet(): void {
+    wantsAutofocus = true;
+    requestFrame();
+  },
+});
+
 function resize(): void {
   frameWillSee = true;
   frameProgress.wanted = false;
   frameProgress.renderStart = clock.peek();
+  if (wantsAutofocus) autofocus();
   runResizeSteps();
   for (const each of documents()) each._runResizeSteps();
 }
@@ -59,6 +78,7 @@ function mediaQueries(): void {
 
 function layout(): void {
   frameProgress.layoutStart = clock.peek();
+  styleUpdates.flush();
   deliverResizes();
   frameWillSee = false;
   for (const each of [...unfinished]) {
@@ -83,6 +103,7 @@ export const renderingSteps = [
   paint,
 ];
 
+jsdom.handlers.setupForSimpleEventAccessors(document, ['visibilitychange']);
 defineMembers(document, {
   get hidden() {
     return hidden;

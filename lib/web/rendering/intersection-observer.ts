@@ -23,7 +23,8 @@ interface Options {
 
 const NOWHERE: Rect = { left: 0, top: 0, width: 0, height: 0 };
 /** The step of each observer that has targets. */
-const updates = new Map<IntersectionObserver, () => void>();
+const updates = new Map<IntersectionObserver, [age: number, update: () => void]>();
+let made = 0;
 
 export const hasIntersectionObservers = (): boolean => updates.size > 0;
 
@@ -69,6 +70,7 @@ export class IntersectionObserverEntry {
 }
 
 export class IntersectionObserver {
+  #age = made++;
   #callback: Callback;
   #root: NodeImpl;
   #givenRoot: object | null;
@@ -108,7 +110,7 @@ export class IntersectionObserver {
     const element = toElement(target);
     if (this.#targets.has(element)) return;
     this.#targets.set(element, undefined);
-    updates.set(this, () => this.#update());
+    updates.set(this, [this.#age, () => this.#update()]);
     requestFrame();
   }
 
@@ -171,5 +173,5 @@ export class IntersectionObserver {
 defineInterface(IntersectionObserver);
 
 export function updateIntersections(): void {
-  for (const update of updates.values()) update();
+  for (const [, update] of [...updates.values()].sort((a, b) => a[0] - b[0])) update();
 }

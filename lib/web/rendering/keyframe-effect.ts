@@ -1,6 +1,7 @@
-// `KeyframeEffect`: an animation's target and timing. It changes no style.
+// `KeyframeEffect`: an animation's target, timing and keyframes.
 // https://drafts.csswg.org/web-animations-1/#the-keyframeeffect-interface
 import { defineInterface } from '../../internal/web-interface.ts';
+import { ease, type Tracks, tracksOf, valueAt } from './keyframes.ts';
 
 const DEFAULT_TIMING = {
   delay: 0,
@@ -26,6 +27,14 @@ function spansOf(timing: Timing) {
 
 export const endTimeOf = (effect: KeyframeEffect): number => spansOf(effect.getTiming()).endTime;
 
+const tracks = new WeakMap<KeyframeEffect, Tracks>();
+
+export function applyEffect(effect: KeyframeEffect, property: string, below: string): string {
+  const stops = tracks.get(effect)!.get(property);
+  const progress = stops && effect.getComputedTiming().progress;
+  return typeof progress === 'number' ? valueAt(stops!, progress, below) : below;
+}
+
 export class KeyframeEffect {
   target: object | null;
   #keyframes: unknown;
@@ -33,7 +42,7 @@ export class KeyframeEffect {
 
   constructor(target: object | null, keyframes: unknown, options?: number | Partial<Timing>) {
     this.target = target;
-    this.#keyframes = keyframes;
+    this.setKeyframes(keyframes);
     this.updateTiming(typeof options === 'number' ? { duration: options } : options);
   }
 
@@ -43,6 +52,7 @@ export class KeyframeEffect {
 
   setKeyframes(keyframes: unknown): void {
     this.#keyframes = keyframes;
+    tracks.set(this, tracksOf(keyframes));
   }
 
   getTiming(): Timing {
@@ -63,7 +73,7 @@ export class KeyframeEffect {
   }
 
   getComputedTiming() {
-    const { delay, iterations, fill, direction } = this.#timing;
+    const { delay, iterations, fill, direction, easing } = this.#timing;
     const { duration, activeDuration, endTime } = spansOf(this.#timing);
     const localTime = localTimes.get(this)?.() ?? null;
     const elapsed = (localTime ?? 0) - delay;
@@ -81,7 +91,7 @@ export class KeyframeEffect {
       activeDuration,
       endTime,
       localTime,
-      progress: applies ? progress : null,
+      progress: applies ? ease(easing, progress) : null,
       currentIteration: applies ? currentIteration : null,
     };
   }

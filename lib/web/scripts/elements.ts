@@ -51,6 +51,10 @@ function fetchClassic(url: string, encoding: string, done: (script: Runnable) =>
   });
 }
 
+Object.assign(Reflect.get(globalThis, 'HTMLScriptElement'), {
+  supports: (type: unknown) => ['classic', 'module', 'importmap'].includes(`${type}`),
+});
+
 Object.assign(hooks, {
   skipsScript(element: ElementImpl, type: string | null, typeText: string): boolean {
     if (/^text\/(babel|jsx)$/.test(typeText) && !('Babel' in globalThis)) {

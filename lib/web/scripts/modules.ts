@@ -5,8 +5,8 @@ import type { Attributes, Origin } from '../../internal/engine/scripts.ts';
 import { callPage, type Invoker } from '../loop/calls.ts';
 import { Source } from '../loop/native.ts';
 import { queueTask } from '../loop/tasks.ts';
-import { nameOfUrl } from '../net/origin.ts';
-import { isOk, request } from '../net/request.ts';
+import { nameOfUrl, type WholeReply } from '../net/origin.ts';
+import { isOk, problemOf, request } from '../net/request.ts';
 import { resolveSpecifier } from './import-map.ts';
 import { compileWith, decode, warnOfFailedLoad } from './sources.ts';
 
@@ -53,6 +53,11 @@ function translate(url: string, source: string, { type }: Attributes): ModuleScr
   });
 }
 
+function wrongType({ headers }: WholeReply, { type }: Attributes): string | undefined {
+  const [found] = /json|css|html/.exec(headers['content-type']) ?? [];
+  return found && found !== type ? `it is ${found.toUpperCase()}, not a script` : undefined;
+}
+
 /** Calls `done` from a later task. */
 function fetchOne(url: string, attributes: Attributes, done: Done): void {
   const key = keyOf(url, attributes);
@@ -65,8 +70,9 @@ function fetchOne(url: string, attributes: Attributes, done: Done): void {
     const waiting = [done];
     moduleMap.set(key, waiting);
     request(url, 'script', (reply) => {
-      if (!isOk(reply)) warnOfFailedLoad(reply);
-      const script = isOk(reply)
+      const problem = isOk(reply) ? wrongType(reply, attributes) : problemOf(reply);
+      if (problem) warnOfFailedLoad({ ...reply, problem });
+      const script = !problem
         ? translate(reply.url, decode(reply.body), attributes)
         : { url, imports: [] };
       moduleMap.set(key, script);

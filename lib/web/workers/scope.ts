@@ -4,6 +4,7 @@ import { DOMException } from '../../internal/dom-exception.ts';
 import { nextTick } from '../../internal/loop/ticks.ts';
 import type { Endpoint } from '../../internal/threads/endpoint.ts';
 import { connectParent } from '../../internal/threads/thread.ts';
+import { defineInterface } from '../../internal/web-interface.ts';
 import { requireArguments } from '../checks.ts';
 import { exit } from '../diagnostics.ts';
 import { EventTarget } from '../dom/events.ts';
@@ -38,6 +39,7 @@ const tell = (...note: Note) => parent.post(note);
 
 class WorkerGlobalScope extends EventTarget {}
 class DedicatedWorkerGlobalScope extends WorkerGlobalScope {}
+defineInterface(DedicatedWorkerGlobalScope);
 
 /** Call once the window has all of its globals. */
 export function prepareWorkerScope(): void {
@@ -56,13 +58,17 @@ function importScripts(...urls: unknown[]): void {
   }
 }
 
-function replaceWindow(name: string): void {
+function refuseImportScripts(): never {
+  throw new TypeError('A module cannot use importScripts().');
+}
+
+function replaceWindow({ name, isModule }: Settings): void {
   for (const each of windowOnly) Reflect.deleteProperty(globalThis, each);
   Object.setPrototypeOf(globalThis, DedicatedWorkerGlobalScope.prototype);
   defineInterfaces({ WorkerGlobalScope, DedicatedWorkerGlobalScope });
   defineMembers(globalThis, {
     name,
-    importScripts,
+    importScripts: isModule ? refuseImportScripts : importScripts,
     close: () => nextTick(exit, 0),
     postMessage(message: unknown, options: unknown = undefined): void {
       requireArguments(arguments.length, 1, 'postMessage');
@@ -90,10 +96,18 @@ function run(source: string, { url, isModule }: Settings): void {
   });
 }
 
+function fetchAndRun(settings: Settings): void {
+  request(settings.url, 'other', (reply) => {
+    if (isOk(reply)) return run(decode(reply.body), settings);
+    warnOfFailedLoad(reply);
+    giveUp();
+  });
+}
+
 export function start(json: string): void {
   const settings: Settings = JSON.parse(json);
   openScope(settings.url, settings.folder);
-  replaceWindow(settings.name);
+  replaceWindow(settings);
   uncaught.escalate = (report, details) => tell(Kind.error, [report, details]);
   parent = connectParent({
     message(note, transferred) {
@@ -103,18 +117,17 @@ export function start(json: string): void {
     },
     error: () => deliverError(globalThis),
   });
-  if (settings.source !== undefined) return run(settings.source, settings);
-  request(settings.url, 'other', (reply) => {
-    if (isOk(reply)) return run(decode(reply.body), settings);
-    warnOfFailedLoad(reply);
-    giveUp();
-  });
+  if (settings.source === undefined) fetchAndRun(settings);
+  else run(settings.source, settings);
 }
 
 /** The loop has run out of work. A worker lives until it is closed or its parent ends. */
 export function finish(): void {
   const count = isAsked ? takeCensus() : undefined;
-  if (count === undefined) return webLoop.sleep();
-  isAsked = false;
-  tell(Kind.census, count);
+  if (count === undefined) {
+    webLoop.sleep();
+  } else {
+    isAsked = false;
+    tell(Kind.census, count);
+  }
 }

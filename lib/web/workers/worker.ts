@@ -11,7 +11,7 @@ import {
 import { defineInterface } from '../../internal/web-interface.ts';
 import { requireArguments } from '../checks.ts';
 import { defineHandlers, EventTarget, fire } from '../dom/events.ts';
-import { raise, uncaught } from '../errors.ts';
+import { type ErrorDetails, raise, uncaught } from '../errors.ts';
 import { deliver, deliverError } from '../messaging/delivery.ts';
 import { isServed, pageFolder } from '../net/origin.ts';
 import { isOk, isRemote, requestNow, resolveUrl } from '../net/request.ts';
@@ -72,14 +72,18 @@ export class Worker extends EventTarget {
   }
 
   #hear([kind, value]: Note, transferred: readonly object[]): void {
-    if (kind === Kind.message) return deliver(this, value, transferred);
-    if (kind === Kind.census) return answer(this.#member, value);
+    if (kind === Kind.message) deliver(this, value, transferred);
+    else if (kind === Kind.census) answer(this.#member, value);
+    else this.#fail(value?.[0], value?.[1]);
+  }
+
+  /** Without a report, the script could not be loaded. */
+  #fail(report?: string, details?: ErrorDetails): void {
     received.count++;
-    if (kind === Kind.notLoaded) return void fire(this, 'error', { cancelable: true });
-    const [report, details] = value;
-    if (!details) return uncaught.escalate(report);
     const init = { ...details, error: null, cancelable: true };
-    if (fire(this, 'error', init, 'ErrorEvent')) raise(details, null, report);
+    if (report === undefined) fire(this, 'error', { cancelable: true });
+    else if (!details) uncaught.escalate(report);
+    else if (fire(this, 'error', init, 'ErrorEvent')) raise(details, null, report);
   }
 }
 defineHandlers(Worker.prototype, ['message', 'messageerror', 'error']);

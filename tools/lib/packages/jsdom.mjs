@@ -18,6 +18,7 @@ const PARTS = {
   focusing: 'jsdom/living/helpers/focusing.js',
   forms: 'jsdom/living/helpers/form-controls.js',
   styles: 'jsdom/living/css/helpers/computed-style.js',
+  cascade: 'jsdom/living/css/resolve.js',
   environment: 'jsdom/living/window/environment.js',
   headerLists: 'jsdom/living/fetch/header-list.js',
   multipart: 'jsdom/living/xhr/multipart-form-data.js',
@@ -103,12 +104,80 @@ const PATCHES = {
   'helpers/mutation-observers.js': [
     [
       'let firstInterestedObserver = null;',
-      'bucle.mutated?.(type, target, name, oldValue, addedNodes, removedNodes); $&',
+      'if (name === "autofocus") bucle.autofocusSet(); bucle.treeChanged(target, name, addedNodes); bucle.keepObserving(target, removedNodes); bucle.mutated?.(type, target, name, oldValue, addedNodes, removedNodes); $&',
     ],
     ['mo._callback.call(', 'bucle.notifying?.(mo._callback); $&'],
   ],
-  'events/Event-impl.js': [['this.timeStamp = Date.now();', 'this.timeStamp = bucle.pageTime();']],
-  'aborting/AbortSignal-impl.js': [['globalObject.setTimeout(', 'setTimeout(']],
+  'events/Event-impl.js': [
+    ['this.timeStamp = Date.now();', 'this.timeStamp = bucle.pageTime();'],
+    // Copying members by name is most of an event's cost, so a frequent one sets its own.
+    ['for (const key in eventInitDict) {', 'if (privateData.fill) privateData.fill(this); else $&'],
+    ['for (const key in this.constructor.defaultInit) {', 'if (!privateData.fill) $&'],
+  ],
+  'idl/Event.js': [
+    [
+      '$webidl2js.define(wrapper, getUnforgeables(globalObject));',
+      `trusted ??= { ...Object.getOwnPropertyDescriptor(getUnforgeables(globalObject), "isTrusted") };
+      Object.defineProperty(wrapper, "isTrusted", trusted);`,
+    ],
+    ['function getUnforgeables(', 'let trusted; $&'],
+  ],
+  'nodes/HTMLLinkElement-impl.js': [
+    ['new Set(["stylesheet"])', 'new Set(["stylesheet", "preload", "modulepreload"])'],
+    ['_htmlElementInsertionSteps() {', '$& bucle.preload(this);'],
+  ],
+  'css/resolve.js': [
+    [
+      'if (dom.isHTMLElement(element, "iframe")) {',
+      `if (dom.isHTMLElement(element, "body")) {
+        const sides = ["top", "right", "bottom", "left"].map((side) => "margin-" + side);
+        const declarations = new Map(sides.map((name) => [name, { name, value: values.length(8, "px"), important: false }]));
+        candidates.push({ declarations, context: userAgentContext, matched: true, specificity: zeroSpecificity });
+      }
+      $&`,
+    ],
+    [
+      'function getCandidates(',
+      `exports.matchedBlocks = (element) => getCandidates(element)
+        .filter((each) => matchCandidate(each, element))
+        .flatMap((each) => [each.style ?? each.declarations, String(each.specificity)]);
+      $&`,
+    ],
+  ],
+  'aborting/AbortSignal-impl.js': [
+    ['globalObject.setTimeout(', 'setTimeout('],
+    [/The operation was aborted\./g, 'signal is aborted without reason'],
+    ['The operation timed out.', 'signal timed out'],
+  ],
+  'helpers/focusing.js': [['const focusDuringBlur =', 'bucle.commitEdit(); $&']],
+  'nodes/HTMLLabelElement-impl.js': [['sendClickToAssociatedNode(node);', 'node.focus(); $&']],
+  'nodes/HTMLImageElement-impl.js': [
+    ['const { Canvas } = require("../../utils");', 'const Canvas = bucle.images;'],
+  ],
+
+  // A move to a fragment happens at once, with its `popstate`. Only `hashchange` waits for a task.
+  'nodes/HTMLHyperlinkElementUtils-impl.js': [
+    ['target._document._queueATask(() => {', '((steps) => steps())(() => {'],
+  ],
+  'window/SessionHistory.js': [
+    [
+      /if \(nonBlockingEvents\) \{[^}]+\} else \{[^}]+\}/,
+      `this._fireEvents(stateChanged, false, state ?? null);
+      if (hashChanged) document._queueATask(() => this._fireEvents(false, true, null, oldURL, newURL));`,
+    ],
+  ],
+
+  // Transitions and animations follow the tree's changes, and show in computed style.
+  'css/CSSStyleDeclaration-impl.js': [
+    [
+      'resolve.getResolvedPropertyValue(name, this._ownerNode)',
+      'bucle.shownStyle(this._ownerNode, name)',
+    ],
+  ],
+  'nodes/Node-impl.js': [
+    ['_invalidateSelectorState() {', '$& bucle.restyle(this.parentNode ?? this);'],
+  ],
+  'helpers/create-element.js': [['C.construct()', 'bucle.enterPage(() => C.construct())']],
   'nodes/Element-impl.js': [[/this.scrollTop = 0;\s*this.scrollLeft = 0;/, '']],
   'css/MediaQueryList-impl.js': [['globalObject._frameElement !== null && ', '']],
 
@@ -120,6 +189,7 @@ const PATCHES = {
       '.then(() => this.#ownerDocument._queueATask(() => this.#pump()))',
     ],
     ['this.#prepareScript(script);', 'bucle.checkpoint(); this.#prepareScript(script);'],
+    [/invokeCEReactions\(/g, 'bucle.react(invokeCEReactions, '],
   ],
   'nodes/Document-impl.js': [
     [
@@ -129,6 +199,7 @@ const PATCHES = {
     [/await this._queueATask\(/g, 'await ((steps) => signal.aborted || steps())('],
     ['setImmediate(() => {', 'bucle.queueDomTask(() => {'],
     ['_clearStyleCache() {', '$& bucle.styleChanged();'],
+    ['_clearStyleSheetCache() {', '$& bucle.sheetsChanged();'],
   ],
   // Module scripts and import maps, which jsdom lacks, take the paths of its classic scripts.
   'nodes/HTMLScriptElement-impl.js': [
@@ -159,6 +230,7 @@ const PATCHES = {
   ],
   'xhr/XMLHttpRequest-impl.js': [
     ['require.resolve("./xhr-sync-worker.js")', 'null'],
+    [/fireAnEvent\("progress"[^;]+;\s*(?=readyStateChange)/, ''],
     ['sendSyncWorkerRequest(this._serializeRequest())', 'bucle.fetchForXhrNow(this._url)'],
     [
       /for await \(const chunk of response.body\)/,
@@ -182,6 +254,7 @@ const DEFERRED = [
   'nodes/HTMLLinkElement-impl.js',
   'nodes/HTMLStyleElement-impl.js',
   'nodes/HTMLFrameElement-impl.js',
+  'nodes/HTMLImageElement-impl.js',
   'helpers/stylesheets.js',
   'xhr/XMLHttpRequest-impl.js',
 ];

@@ -7,7 +7,7 @@ import { readPatched } from '../patch.mjs';
 /** @import { Patch } from '../patch.mjs' */
 
 const SUPPLIED = `process, Buffer, setTimeout, clearTimeout, setImmediate, clearImmediate,
-  queueMicrotask, require, getGlobalDispatcher, createMessageEvent`;
+  queueMicrotask, require, getGlobalDispatcher, createMessageEvent, networkErrorText, forms`;
 
 const EXPORTS = {
   fetch: 'fetch/index',
@@ -68,7 +68,15 @@ const PATCHES = {
   'lib/web/websocket/events.js': [
     [/$/, '\nmodule.exports.createFastMessageEvent = createMessageEvent;'],
   ],
-  'lib/web/fetch/index.js': [...ZLIB_ON_DEMAND, ...WATCH_ONLY_UNFINISHED, YOUNG_CLOSURES],
+  'lib/web/fetch/index.js': [
+    ...ZLIB_ON_DEMAND,
+    ...WATCH_ONLY_UNFINISHED,
+    YOUNG_CLOSURES,
+    ["'fetch failed'", 'networkErrorText'],
+  ],
+  'lib/web/fetch/formdata.js': [
+    [/$/, '\nif (forms) { module.exports = forms; webidl.is.FormData = forms.is; }'],
+  ],
   'lib/web/fetch/util.js': ZLIB_ON_DEMAND,
   'lib/web/fetch/response.js': [
     ['!== 0 && innerResponse.body?.stream', '$& && !innerResponse.body.hasArrived?.()'],
