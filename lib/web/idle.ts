@@ -6,7 +6,6 @@ import { callBack } from './loop/calls.ts';
 import { Source, webLoop } from './loop/native.ts';
 import { cancelTask, inSlot, queueTask, type Task } from './loop/tasks.ts';
 import { yieldInBackground } from './scheduler.ts';
-import { coarsen } from './time.ts';
 
 export class IdleDeadline {
   #deadline: number;
@@ -23,9 +22,9 @@ export class IdleDeadline {
   }
 
   timeRemaining(): number {
-    // The page's read takes virtual time, and its rounding must not lengthen the period.
+    // The page's read takes virtual time, but is rounded, which could lengthen the period.
     clock.now();
-    return Math.max(0, coarsen(this.#deadline - clock.peek()));
+    return Math.max(0, this.#deadline - clock.peek());
   }
 }
 defineInterface(IdleDeadline);

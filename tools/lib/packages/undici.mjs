@@ -75,7 +75,7 @@ const PATCHES = {
     ["'fetch failed'", 'networkErrorText'],
   ],
   'lib/web/fetch/formdata.js': [
-    [/$/, '\nif (forms) { module.exports = forms; webidl.is.FormData = forms.is; }'],
+    [/$/, '\nif (forms) { Object.assign(module.exports, forms); webidl.is.FormData = forms.is; }'],
   ],
   'lib/web/fetch/util.js': ZLIB_ON_DEMAND,
   'lib/web/fetch/response.js': [

@@ -1,0 +1,2 @@
+import './load-module-cycle-and-microtasks.b.js';
+console.log('a');

@@ -1,0 +1,2 @@
+onerror = message => { postMessage('own ' + message); };
+onmessage = ({ data }) => { throw new Error(data); };
