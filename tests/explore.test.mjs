@@ -117,6 +117,20 @@ test('a write outside the temporary folder stops the search before it happens', 
   assert.equal(fs.readFileSync(path.join(options.cwd, 'log.txt'), 'utf8').length, allowed.runs);
 });
 
+test('a path in the temporary folder is the same for every job and for a replay', async (t) => {
+  const cwd = folderWith(t, {
+    'app.cjs': `const fs = require('fs');
+      const file = require('os').tmpdir() + '/lock';
+      fs.writeFileSync(file, '', { flag: 'wx' });
+      console.log(file);
+      fs.unlink(file, () => {});
+      setTimeout(() => fs.writeFileSync(file, '', { flag: 'wx' }), 20);`,
+  });
+  await findsRace(['app.cjs'], 40, { cwd });
+  const { outcomes } = await explore(['--runs', '40', '--jobs', '3', 'app.cjs'], { cwd });
+  assert.equal(new Set(outcomes.map((outcome) => outcome.stdout)).size, 1);
+});
+
 test('a link from the temporary folder is no way round that', async (t) => {
   const options = inFolder(
     t,

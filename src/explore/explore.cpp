@@ -69,7 +69,8 @@ class Explorer {
   }
 
   void add_runner(const std::vector<std::string>& warm) {
-    runners_.push_back(std::make_unique<Runner>(subject_, warm));
+    const Runner* first = runners_.empty() ? nullptr : runners_.front().get();
+    runners_.push_back(std::make_unique<Runner>(subject_, warm, first));
   }
 
   Result run_alone(const Plan& plan, bool names_awaits = false) {

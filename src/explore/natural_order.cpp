@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
 
 #include "engine/output.h"
 #include "engine/time_limit.h"
@@ -18,11 +17,11 @@ namespace {
 
 constexpr unsigned kPatienceSeconds = 30;
 
-void isolate_process(const std::string& folder) {
+void isolate_process(const RunFolder& folder) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   setpgid(0, 0);
   alarm(kPatienceSeconds);
-  setenv("TMPDIR", folder.c_str(), 1);
+  folder.adopt();
   const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
   for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, standard);
 }
@@ -35,7 +34,7 @@ std::string run_natural_order(engine::Host host, const engine::Launch& launch,
   const auto plan = Plan::parse(launch.option("--replay").value_or(""));
   if (!plan || (plan->departures() == 0 && plan->dice == 0)) return "";
   const Plan natural{plan->seed, plan->latency};
-  const std::string folder = make_folder();
+  const RunFolder folder{launch};
   const int answer = memory_file("report");
   const pid_t child = fork();
   if (child == 0) {
@@ -43,7 +42,7 @@ std::string run_natural_order(engine::Host host, const engine::Launch& launch,
     SteeredRun run{natural, std::move(v8_flags)};
     run.follow(natural);
     if (!launch.option("--allow-outside")) {
-      run.confine(folder, [&] {
+      run.confine(folder.path(), [&] {
         engine::write_fully(answer, run.finish(1).refusal + ", which needs --allow-outside");
         _exit(1);
       });
@@ -61,8 +60,6 @@ std::string run_natural_order(engine::Host host, const engine::Launch& launch,
   }
   std::string text = take_contents(answer);
   close(answer);
-  std::error_code ignored;
-  std::filesystem::remove_all(folder, ignored);
   if (status == 0) return text;
   const bool refused = WIFEXITED(status) && !text.empty();
   engine::write_fully(STDERR_FILENO, "bucle: the trace has no natural order to compare with: " +

@@ -3,6 +3,7 @@
 #include "engine/output.h"
 #include "engine/wording.h"
 #include "explore/explore.h"
+#include "explore/scratch.h"
 #include "explore/steered_run.h"
 
 namespace bucle::explore {
@@ -25,6 +26,8 @@ int replay(const std::string& token, engine::Host host, const engine::Launch& la
            std::vector<std::string> v8_flags, std::vector<engine::Tool*> tools) {
   const auto plan = Plan::parse(token);
   if (!plan) return refuse(plan.error());
+  const RunFolder folder{launch};
+  folder.adopt();
   // These outlive this call, since other threads may still use them as the process ends.
   static auto* const run = new SteeredRun{*plan, std::move(v8_flags)};
   run->name_awaits();

@@ -4,24 +4,19 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <filesystem>
 #include <fstream>
 
 #include "engine/convert.h"
 #include "engine/output.h"
 #include "engine/time_limit.h"
-#include "explore/scratch.h"
 #include "explore/steered_run.h"
 
 namespace bucle::explore {
 namespace {
-
-namespace fs = std::filesystem;
 
 // A run that prints more than this is ended, like one that never ends.
 constexpr off_t kMostOutput = 64L << 20;
@@ -63,8 +58,8 @@ void let_children_inherit_memory() {
 // forked runs go on past `attach`.
 class ForkServer final : public engine::Tool {
  public:
-  ForkServer(SteeredRun& run, int channel, std::string folder, std::vector<std::string> warm)
-      : run_{run}, channel_{channel}, folder_{std::move(folder)}, warm_{std::move(warm)} {}
+  ForkServer(SteeredRun& run, int channel, const RunFolder& folder, std::vector<std::string> warm)
+      : run_{run}, channel_{channel}, folder_{folder}, warm_{std::move(warm)} {}
 
   void attach(engine::Realm& realm, std::string_view name) override {
     if (name != "main") return;
@@ -93,7 +88,7 @@ class ForkServer final : public engine::Tool {
       }
       if (child < 0) break;
       const Reply reply = supervise(child, request.terms.patience);
-      empty_folder();
+      folder_.empty();
       engine::write_fully(channel_, bytes_of(reply));
     }
     _exit(0);
@@ -119,33 +114,26 @@ class ForkServer final : public engine::Tool {
     return reply;
   }
 
-  void empty_folder() const {
-    std::error_code ignored;
-    if (fs::is_empty(folder_, ignored)) return;
-    fs::remove_all(folder_, ignored);
-    mkdir(folder_.c_str(), S_IRWXU);
-  }
-
   SteeredRun& run_;
   int channel_;
-  std::string folder_;
+  const RunFolder& folder_;
   std::vector<std::string> warm_;
   sigset_t child_ended_{};
 };
 
 [[noreturn]] void serve(const Subject& subject, const std::vector<std::string>& warm,
-                        const std::string& folder, int channel, int record_file) {
+                        const RunFolder& folder, int channel, int record_file) {
   // Ctrl-C is for the search, which then closes the channel.
   setpgid(0, 0);
   std::signal(SIGINT, SIG_DFL);
   std::signal(SIGTERM, SIG_DFL);
-  setenv("TMPDIR", folder.c_str(), 1);
+  folder.adopt();
   SteeredRun run{subject.natural, subject.v8_flags};
   const auto end_run = [&run, record_file](int exit_code) {
     engine::write_fully(record_file, run.finish(exit_code).encode());
     _exit(exit_code);
   };
-  if (!subject.allow_outside) run.confine(folder, [&end_run] { end_run(1); });
+  if (!subject.allow_outside) run.confine(folder.path(), [&end_run] { end_run(1); });
   ForkServer server{run, channel, folder, warm};
   engine::TimeLimit time_limit;
   engine::Session session{subject.launch, run.world(), {&run, &server, &time_limit}};
@@ -155,8 +143,9 @@ class ForkServer final : public engine::Tool {
 
 }  // namespace
 
-Runner::Runner(const Subject& subject, const std::vector<std::string>& warm)
-    : folder_{make_folder()},
+Runner::Runner(const Subject& subject, const std::vector<std::string>& warm, const Runner* first)
+    : folder_{subject.launch},
+      shown_folder_{first != nullptr ? first->folder_.path() : folder_.path()},
       out_{memory_file("stdout")},
       err_{memory_file("stderr")},
       record_{memory_file("record")} {
@@ -179,8 +168,6 @@ Runner::~Runner() {
   shutdown(channel_, SHUT_RDWR);
   if (pid_ > 0) TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
   for (const int file : {channel_, out_, err_, record_}) close(file);
-  std::error_code ignored;
-  fs::remove_all(folder_, ignored);
 }
 
 void Runner::start(const Plan& plan, Terms terms) {
@@ -199,8 +186,10 @@ Result Runner::finish() {
       WIFSIGNALED(reply.status) ? 128 + WTERMSIG(reply.status) : WEXITSTATUS(reply.status);
   if (result.record.stopped) result.exit_code = 0;
   // Each runner has its own folder, which must not make two outcomes of one.
-  for (std::size_t at = 0; (at = result.out.find(folder_, at)) != std::string::npos;) {
-    result.out.replace(at, folder_.size(), "$TMPDIR");
+  for (std::string* text : {&result.out, &result.err, &result.record.error}) {
+    for (std::size_t at = 0; (at = text->find(folder_.path(), at)) != std::string::npos; ++at) {
+      text->replace(at, shown_folder_.size(), shown_folder_);
+    }
   }
   return result;
 }

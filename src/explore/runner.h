@@ -7,6 +7,7 @@
 
 #include "engine/session.h"
 #include "explore/record.h"
+#include "explore/scratch.h"
 
 namespace bucle::explore {
 
@@ -23,8 +24,9 @@ struct Subject {
 // just before the program's first line, and forks it for each run.
 class Runner {
  public:
-  // `warm` are modules of lib/ to load before forking, so that no run pays for them.
-  Runner(const Subject& subject, const std::vector<std::string>& warm);
+  // `warm` are modules of lib/ to load before forking, so that no run pays for them. Results name
+  // the temporary folder of `first`, if there is one, in place of this runner's.
+  Runner(const Subject& subject, const std::vector<std::string>& warm, const Runner* first);
   ~Runner();
   Runner(const Runner&) = delete;
   Runner& operator=(const Runner&) = delete;
@@ -40,7 +42,8 @@ class Runner {
   Result finish();
 
  private:
-  std::string folder_;
+  RunFolder folder_;
+  std::string shown_folder_;
   pid_t pid_;
   int channel_;
   int out_, err_, record_;  // Files in memory, which each run writes anew.
