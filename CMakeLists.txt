@@ -52,3 +52,6 @@ target_include_directories(unit-tests PRIVATE ${CMAKE_BINARY_DIR}/include/explor
 target_link_libraries(unit-tests PRIVATE gtest gtest_main rapidcheck)
 set_target_properties(unit-tests PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_options(unit-tests PRIVATE -O0)
+
+add_program(binding-host tests/fuzz/main.cpp electron doctor explore)
+set_target_properties(binding-host PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -7,6 +7,7 @@ import net from 'node:net';
 import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
+import { generate, NODE } from './differential/generate.mjs';
 import { explore, failuresOf, findsNoRace, findsRace, replays } from './support/explore.mjs';
 import { bucle, folderWith, root, run } from './support/run.mjs';
 
@@ -71,6 +72,17 @@ test('a token that no longer fits names the missing operation', async (t) => {
   const { code, stderr } = await run(['replay', STORED_TOKEN, 'app.cjs'], options);
   assert.equal(code, 2);
   assert.match(stderr, /It needs the stat at what was line 3/);
+});
+
+test('each outcome of generated programs replays from its token', async (t) => {
+  let reordered = 0;
+  for (let seed = 0; seed < 12; seed++) {
+    const cwd = folderWith(t, { 'app.cjs': generate(seed, NODE) });
+    const { outcomes } = await explore(['--runs', '30', 'app.cjs'], { cwd });
+    for (const outcome of outcomes.slice(-4)) await replays(outcome, ['app.cjs'], { cwd });
+    reordered += outcomes.length - 1;
+  }
+  assert.ok(reordered > 12, `only ${reordered} other orders`);
 });
 
 test('the seed fixes the date, ports and random numbers', async (t) => {

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { randomFrom } from './support/random.cjs';
 import { folderWith, sameAsNode } from './support/run.mjs';
 
 const json = JSON.stringify;
@@ -141,6 +142,40 @@ const mapped = {
 
 test('exports, imports and self-reference', (t) => compare(t, mapped));
 test('--conditions', (t) => compare(t, mapped, ['-C', 'special', 'main.cjs']));
+
+test('random exports maps resolve random specifiers', (t) => {
+  const random = randomFrom(1);
+  const pick = (...choices) => choices[random(choices.length)];
+  const some = (make) => Array.from({ length: random(4) }, make);
+  const route = () =>
+    some(() => pick('/a', '/a', '/b', '/*', '*', '/', '/..', '.js', '/%2e', '/node_modules'));
+  const conditions = ['node', 'import', 'require', 'default', 'other', '0'];
+  const keyed = (key, depth) => Object.fromEntries(some(() => [key(), target(depth + 1)]));
+  function target(depth) {
+    const kind = random(depth > 2 ? 6 : 9);
+    if (kind < 5)
+      return pick('./a.js', './*.js', './a/*', `${pick('.', '.', '', '..')}${route().join('')}`);
+    if (kind === 5) return pick(null, 1, true, '', 'file:///a.js');
+    return kind === 6 ? some(() => target(depth + 1)) : keyed(() => pick(...conditions), depth);
+  }
+  const files = {};
+  const specifiers = [];
+  for (let index = 0; index < 150; index++) {
+    const folder = `node_modules/p${index}`;
+    const exports = random(4) ? keyed(() => `.${route().join('')}`, 0) : target(0);
+    Object.assign(
+      files,
+      named(...['a.js', 'b.js', 'a/a.js', 'a/b'].map((name) => `${folder}/${name}`)),
+    );
+    files[`${folder}/package.json`] = json({ exports });
+    const own = Object.keys(Object(exports)).map((key) =>
+      key.slice(1).replace('*', pick('a', 'b', 'a.js')),
+    );
+    for (const subpath of ['', route().join(''), ...own.slice(0, 3)])
+      specifiers.push(`p${index}${subpath}`);
+  }
+  return compare(t, { 'main.cjs': probe(specifiers), ...files });
+});
 
 test('NODE_PATH serves require alone', (t) =>
   compare(t, { 'main.cjs': probe(['extra']), ...named('more/extra.js') }, 'main.cjs', {

@@ -34,7 +34,15 @@ function compileFunction(code: string, params: string[] = [], options: FunctionO
     validateObject(scope, `options.contextExtensions[${at}]`);
   const global = parsingContext && contextOf(parsingContext, 'options.parsingContext').global;
   const result = markingErrors(() =>
-    nativeScripts.compileFunction(code, origin, params, cachedData, global, scopes),
+    nativeScripts.compileFunction(
+      code,
+      origin,
+      params,
+      cachedData,
+      global,
+      scopes,
+      options.produceCachedData,
+    ),
   );
   // The engine declines these without an error of its own.
   if (!result)
@@ -43,10 +51,10 @@ function compileFunction(code: string, params: string[] = [], options: FunctionO
       params,
       'must be identifiers, and no context extension a proxy',
     );
-  const [compiled, , rejected]: [Callback, unknown, boolean] = result;
+  const [compiled, , rejected, cache]: [Callback, unknown, boolean, Uint8Array?] = result;
   return Object.assign(
     compiled,
-    cacheReport(options, rejected, () => nativeScripts.cacheOfFunction(compiled)),
+    cacheReport(options, rejected, () => cache!),
   );
 }
 

@@ -17,9 +17,10 @@ class Callback {
 
   explicit operator bool() const { return !function_.IsEmpty(); }
 
-  // The function may destroy this callback while it runs.
+  // The function may destroy this callback while it runs. An empty callback does nothing.
   template <typename... Args>
   void operator()(Args&&... args) const {
+    if (function_.IsEmpty()) return;
     Realm& realm = *realm_;
     v8::Isolate* isolate = realm.isolate();
     const v8::HandleScope scope{isolate};

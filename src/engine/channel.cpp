@@ -32,7 +32,7 @@ struct ChannelEnd::Queue {
     std::unique_lock lock{mutex};
     if (closed) return false;
     messages.push(std::move(message));
-    if (!std::exchange(offers_next, false)) return !is_local;
+    if (!std::exchange(offers_next, false) || loop == nullptr) return !is_local;
     auto offer = [&receiver = *loop, source = source] {
       if (auto alive = source.lock()) receiver.offer(std::move(alive));
     };

@@ -17,7 +17,7 @@ struct Parcel;
 struct Message {
   std::string brief;  // A small value, as lib/internal/clone/brief.ts writes it.
   std::shared_ptr<Parcel> parcel;
-  loop::Cause cause = loop::kNoCause;  // Only if it was sent on the receiver's own thread.
+  loop::Cause cause = loop::kNoCause;   // Only if it was sent on the receiver's own thread.
   loop::Cause tapped = loop::kNoCause;  // Otherwise, what the sender's `Tap` calls it.
 
   bool is_farewell() const { return brief.empty() && !parcel; }

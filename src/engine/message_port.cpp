@@ -16,18 +16,19 @@ enum Form : std::int32_t { kParcel = 0, kNone = -1 };
 
 // Holds the one message that is on its way in or out, so that only a number crosses the boundary.
 struct Desk {
-  std::shared_ptr<v8::BackingStore> sheet;
+  std::shared_ptr<v8::BackingStore> sheet_store;
+  std::span<char> sheet;
   std::shared_ptr<Parcel> parcel;
 
   std::int32_t lay(Message message) {
     parcel = std::move(message.parcel);
-    message.brief.copy(static_cast<char*>(sheet->Data()), sheet->ByteLength());
+    message.brief.copy(sheet.data(), sheet.size());
     return static_cast<std::int32_t>(message.brief.size());
   }
 
   Message pick_up(std::size_t form) {
     if (form == kParcel) return {.parcel = std::move(parcel)};
-    return {.brief{static_cast<char*>(sheet->Data()), std::min(form, sheet->ByteLength())}};
+    return {.brief{sheet.data(), std::min(form, sheet.size())}};
   }
 };
 
@@ -166,7 +167,11 @@ std::unique_ptr<PortHandle> join(Realm& realm, const std::string& name) {
 
 // `listener()` is a step in which to take one message, and `listener(true)` says that it closed.
 void open(Realm& realm, PortHandle& port, Local<v8::ArrayBuffer> sheet, Callback listener) {
-  if (Desk& desk = realm.state<Desk>(); !desk.sheet) desk.sheet = sheet->GetBackingStore();
+  if (Desk& desk = realm.state<Desk>();
+      !desk.sheet_store && !sheet->IsResizableByUserJavaScript()) {
+    desk.sheet_store = sheet->GetBackingStore();
+    desk.sheet = {static_cast<char*>(sheet->Data()), sheet->ByteLength()};
+  }
   port.receiver().open(std::move(listener));
 }
 

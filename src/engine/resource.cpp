@@ -61,7 +61,7 @@ void Resource::pin() {
 }
 
 void Resource::unpin() {
-  --pins_;
+  if (pins_ > 0) --pins_;
   follow_handle();
 }
 

@@ -38,6 +38,12 @@ class Compilation {
   ScriptCompiler::CompileOptions options;
 };
 
+Value take_cache(Realm& realm, ScriptCompiler::CachedData* made) {
+  const std::unique_ptr<ScriptCompiler::CachedData> cache{made};
+  if (!cache) return copy_to_js(realm.isolate(), {});
+  return copy_to_js(realm.isolate(), {cache->data, static_cast<std::size_t>(cache->length)});
+}
+
 MaybeValue compile_script(Realm& realm, Local<v8::String> text, const Origin& origin,
                           std::optional<Bytes> cache) {
   Compilation job{text, origin, cache};
@@ -60,7 +66,7 @@ MaybeValue run_script(Realm& realm, Script& script, ContextMember member) {
 MaybeValue compile_function(Realm& realm, Local<v8::String> text, const Origin& origin,
                             std::vector<Local<v8::String>> parameters, std::optional<Bytes> cache,
                             ContextMember member,
-                            std::optional<std::vector<Local<v8::Object>>> scopes) {
+                            std::optional<std::vector<Local<v8::Object>>> scopes, bool make_cache) {
   if (!scopes) scopes.emplace();
   Compilation job{text, origin, cache};
   Local<v8::Function> function;
@@ -72,22 +78,14 @@ MaybeValue compile_function(Realm& realm, Local<v8::String> text, const Origin& 
   }
   Value map = function->GetScriptOrigin().SourceMapUrl();
   if (map.IsEmpty()) map = v8::Undefined(realm.isolate());
-  return make_array(realm, function, map, job.cache_rejected());
-}
-
-Value take_cache(Realm& realm, ScriptCompiler::CachedData* made) {
-  const std::unique_ptr<ScriptCompiler::CachedData> cache{made};
-  if (!cache) return copy_to_js(realm.isolate(), {});
-  return copy_to_js(realm.isolate(), {cache->data, static_cast<std::size_t>(cache->length)});
+  const Value made = make_cache
+                         ? take_cache(realm, ScriptCompiler::CreateCodeCacheForFunction(function))
+                         : Value{v8::Undefined(realm.isolate())};
+  return make_array(realm, function, map, job.cache_rejected(), made);
 }
 
 Value cache_of_script(Realm& realm, Script& script) {
   return take_cache(realm, ScriptCompiler::CreateCodeCache(script.code.Get(realm.isolate())));
-}
-
-// Only for a function that `compile_function` has just returned.
-Value cache_of_function(Realm& realm, Local<v8::Function> function) {
-  return take_cache(realm, ScriptCompiler::CreateCodeCacheForFunction(function));
 }
 
 // Where `error` was made, or where the fault is if the parser made it.
@@ -99,7 +97,7 @@ const BindingModule kScripts{
     "scripts",
     {bind<compile_script>("compileScript"), bind<run_script>("runScript"),
      bind<compile_function>("compileFunction"), bind<cache_of_script>("cacheOfScript"),
-     bind<cache_of_function>("cacheOfFunction"), bind<site_of_error>("siteOfError")}};
+     bind<site_of_error>("siteOfError")}};
 
 }  // namespace
 

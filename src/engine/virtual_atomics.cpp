@@ -43,7 +43,9 @@ std::uint32_t notify(Bytes memory, std::uint32_t offset, double most) {
   return woken;
 }
 
-void touch(Realm& realm) { realm.port().in_virtual_time()->touch_shared_memory(); }
+void touch(Realm& realm) {
+  if (auto* port = realm.port().in_virtual_time()) port->touch_shared_memory();
+}
 
 const BindingModule kAtomics{"virtualAtomics",
                              {bind<wait>("wait"), bind<notify>("notify"), bind<touch>("touch")}};

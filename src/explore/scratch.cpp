@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 RunFolder::RunFolder(const engine::Launch& launch) {
   std::error_code ignored;
   const fs::path parent = fs::weakly_canonical(fs::temp_directory_path(ignored), ignored);
-  const fs::path program = fs::weakly_canonical(launch.args.empty() ? "." : launch.args[0], ignored);
+  const fs::path program =
+      fs::weakly_canonical(launch.args.empty() ? "." : launch.args[0], ignored);
   // Only a folder that this process made is safe to use, so a name that is taken is passed over.
   std::minstd_rand names(fs::hash_value(program));
   do {

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/binding.h"
+#include "engine/shared_struct.h"
 #include "node/socket_resource.h"
 #include "protocol/http_parser.h"
 
@@ -36,15 +37,12 @@ enum Flag : std::int32_t {
 };
 
 struct Shared {
-  std::shared_ptr<v8::BackingStore> store;
-  Report* report = nullptr;
+  std::shared_ptr<Report> report = std::make_shared<Report>();
   std::string outgoing;
 };
 
-void share(Realm& realm, Local<v8::ArrayBuffer> report) {
-  auto& shared = realm.state<Shared>();
-  shared.store = report->GetBackingStore();
-  shared.report = static_cast<Report*>(report->Data());
+void share(Realm& realm, engine::SharedStruct<Report> report) {
+  realm.state<Shared>().report = std::move(report);
 }
 
 std::int32_t flags_of(const protocol::HttpHead& head) {
@@ -58,7 +56,7 @@ class ParserResource final : public engine::Resource, public io::Stream::Reader 
  public:
   ParserResource(Realm& realm, HttpParser::Options options)
       : realm_{realm},
-        report_{*realm.state<Shared>().report},
+        shared_report_{realm.state<Shared>().report},
         parser_{HttpParser::create(options)} {}
 
   HttpParser& parser() { return *parser_; }
@@ -131,7 +129,8 @@ class ParserResource final : public engine::Resource, public io::Stream::Reader 
   void on_end(int status) override { socket_reader_->on_end(status); }
 
   Realm& realm_;
-  Report& report_;
+  std::shared_ptr<Report> shared_report_;
+  Report& report_ = *shared_report_;
   std::unique_ptr<HttpParser> parser_;
   SocketResource* socket_ = nullptr;
   io::Stream::Reader* socket_reader_ = nullptr;

@@ -2,6 +2,7 @@
 #include "node/steps.h"
 
 #include "engine/binding.h"
+#include "engine/shared_struct.h"
 #include "io/socket.h"
 
 namespace bucle::node {
@@ -19,10 +20,10 @@ enum StepCode : std::int32_t { kImmediate = -1, kAgain = -2, kRejections = -3, k
 constinit thread_local loop::NodeLoop* node_loop = nullptr;
 constinit thread_local const SharedCounts* counts = nullptr;
 
-void share(Realm& realm, Local<v8::ArrayBuffer> buffer) {
+void share(Realm& realm, engine::SharedStruct<SharedCounts> shared) {
   auto& steps = realm.state<Steps>();
-  steps.counts_store = buffer->GetBackingStore();
-  counts = steps.counts = static_cast<SharedCounts*>(buffer->Data());
+  steps.counts = std::move(shared);
+  counts = steps.counts.get();
   node_loop = steps.loop;
   node_loop->count_immediates_in(steps.counts->immediates);
 }

@@ -18,8 +18,7 @@ struct SharedCounts {
 // A realm's link to its Node loop: `realm.state<Steps>()`. `loop` is null in a page.
 struct Steps {
   loop::NodeLoop* loop = nullptr;
-  SharedCounts* counts = nullptr;
-  std::shared_ptr<v8::BackingStore> counts_store;
+  std::shared_ptr<SharedCounts> counts;
 };
 
 }  // namespace bucle::node

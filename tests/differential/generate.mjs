@@ -1,4 +1,5 @@
 // Small random programs whose output is the order of their callbacks. A seed fixes the program.
+import { randomFrom } from '../support/random.cjs';
 
 /** Each form turns `body`, the text of a function, into a statement that schedules it. */
 const SHARED_FORMS = [
@@ -64,11 +65,7 @@ setTimeout(() => console.log(seen.join('\\n')), 250);`,
 };
 
 export function generate(seed, { prelude, forms, acts }) {
-  let state = Math.imul(seed + 1, 2654435761) >>> 0;
-  const below = (bound) => {
-    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
-    return Math.floor((state / 2 ** 32) * bound);
-  };
+  const below = randomFrom(Math.imul(seed + 1, 2654435761));
   const size = 4 + below(6);
   let made = 0;
 

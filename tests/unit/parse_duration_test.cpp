@@ -1,6 +1,7 @@
 #include "loop/parse_duration.h"
 
 #include <gtest/gtest.h>
+#include <rapidcheck.h>
 
 namespace bucle::loop {
 
@@ -16,6 +17,18 @@ TEST(ParseDuration, RefusesWhatIsNoTime) {
   for (const char* text : {"", "3", "s", "-1s", "1e3s", "nans", "infs", "3 s", "99999999d"}) {
     EXPECT_FALSE(parse_duration(text)) << text;
   }
+}
+
+TEST(ParseDuration, AnyTextIsRefusedOrWithinTheLimit) {
+  EXPECT_TRUE(rc::check([] {
+    const auto text =
+        *rc::gen::container<std::string>(rc::gen::elementOf(std::string{"0199.-+e "})) +
+        *rc::gen::element<std::string>("ms", "s", "m", "h", "d", "", "x");
+    const std::optional<Duration> time = parse_duration(text);
+    if (!time) return;
+    RC_ASSERT(text.find_first_of("+e x") == std::string::npos);
+    RC_ASSERT(*time >= Duration{} && *time <= std::chrono::days{100 * 365});
+  }));
 }
 
 }  // namespace bucle::loop

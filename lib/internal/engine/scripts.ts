@@ -18,9 +18,9 @@ export const nativeScripts = binding<{
     cache?: ArrayBufferView,
     context?: object,
     scopes?: readonly object[],
-  ): Compiled<Callback>;
+    makeCache?: boolean,
+  ): [...Compiled<Callback>, cache?: Uint8Array];
   cacheOfScript(script: ScriptHandle): Uint8Array;
-  cacheOfFunction(compiled: Callback): Uint8Array;
   siteOfError(error: unknown): ThrowSite | undefined;
 }>('scripts');
 

@@ -142,7 +142,8 @@ function subpathMap(owner: Package): Record<string, unknown> {
       'The keys of "exports" must be all subpaths or all conditions.',
     );
   }
-  map = subpaths === keys.length ? (exports as Record<string, unknown>) : { '.': exports };
+  const isMain = typeof exports === 'string' || subpaths < keys.length;
+  map = isMain ? { '.': exports } : (exports as Record<string, unknown>);
   subpathMaps.set(owner, map);
   return map;
 }

@@ -74,6 +74,8 @@ constexpr std::size_t kSlack = EVP_MAX_BLOCK_LENGTH;
 std::int32_t update(const Context& context, Bytes input, std::optional<Bytes> output) {
   if (input.size() > INT_MAX - kSlack || (output && output->size() < input.size() + kSlack))
     return -1;
+  const EVP_CIPHER* cipher = EVP_CIPHER_CTX_get0_cipher(context);
+  if (!output && (EVP_CIPHER_get_flags(cipher) & EVP_CIPH_FLAG_AEAD_CIPHER) == 0) return -1;
   // A null input would mean the end of the message.
   const std::uint8_t nothing = 0;
   int written = 0;
@@ -85,6 +87,7 @@ std::int32_t update(const Context& context, Bytes input, std::optional<Bytes> ou
 
 // CCM must know the size of the message before its associated data.
 bool announce_size(const Context& context, std::int32_t size) {
+  if (EVP_CIPHER_CTX_get_mode(context) != EVP_CIPH_CCM_MODE) return false;
   int written = 0;
   return quietly(EVP_CipherUpdate(context, nullptr, &written, nullptr, size) == 1);
 }

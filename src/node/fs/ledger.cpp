@@ -57,6 +57,7 @@ Local<v8::SharedArrayBuffer> ticket_for(engine::Realm& realm, std::int32_t fd,
 }
 
 std::int32_t redeem(Local<v8::SharedArrayBuffer> ticket, const Tracking& tracking) {
+  if (ticket->ByteLength() != sizeof(std::int32_t)) return -1;
   const std::int32_t fd = std::exchange(*static_cast<std::int32_t*>(ticket->Data()), -1);
   if (tracking.ledger) tracking.ledger->opened(fd);
   return fd;

@@ -9,11 +9,9 @@
 namespace bucle::node {
 namespace {
 
-using engine::bind;
-using engine::Realm;
-using Holder = Local<v8::SharedArrayBuffer>;
-
 struct Histogram {
+  // All that the buffer shows. It tells a histogram's buffer from any other.
+  const Histogram* self = this;
   std::mutex mutex;
   std::unique_ptr<hdr_histogram, decltype([](hdr_histogram* counts) { hdr_close(counts); })> counts;
   std::int64_t exceeds = 0;
@@ -24,17 +22,48 @@ struct Histogram {
   }
 };
 
-Histogram& histogram_in(Holder holder) { return *static_cast<Histogram*>(holder->Data()); }
+struct Holder {
+  Histogram& histogram;
+};
 
-// A number or a BigInt, which lib/ has checked.
-std::int64_t to_integer(Value value) {
-  return value->IsBigInt() ? value.As<v8::BigInt>()->Int64Value()
-                           : static_cast<std::int64_t>(value.As<v8::Number>()->Value());
-}
+// A number or a BigInt.
+struct Integer {
+  std::int64_t value;
+};
 
-engine::Result<Value> create(Realm& realm, Value lowest, Value highest, std::int32_t figures) {
+}  // namespace
+}  // namespace bucle::node
+
+template <>
+struct bucle::engine::Convert<bucle::node::Holder> {
+  static std::optional<node::Holder> from(Realm&, Value value) {
+    if (!value->IsSharedArrayBuffer()) return {};
+    const auto buffer = value.As<v8::SharedArrayBuffer>();
+    auto* histogram = static_cast<node::Histogram*>(buffer->Data());
+    if (buffer->ByteLength() != sizeof(void*) || histogram->self != histogram) return {};
+    return node::Holder{*histogram};
+  }
+};
+
+template <>
+struct bucle::engine::Convert<bucle::node::Integer> {
+  static std::optional<node::Integer> from(Realm& realm, Value value) {
+    if (value->IsBigInt()) return node::Integer{value.As<v8::BigInt>()->Int64Value()};
+    return Convert<std::int64_t>::from(realm, value).transform([](std::int64_t number) {
+      return node::Integer{number};
+    });
+  }
+};
+
+namespace bucle::node {
+namespace {
+
+using engine::bind;
+using engine::Realm;
+
+engine::Result<Value> create(Realm& realm, Integer lowest, Integer highest, std::int32_t figures) {
   hdr_histogram* counts = nullptr;
-  if (hdr_init(to_integer(lowest), to_integer(highest), figures, &counts) != 0) {
+  if (hdr_init(lowest.value, highest.value, figures, &counts) != 0) {
     return engine::fail("ERR_OUT_OF_RANGE", "No histogram has this range and this many figures",
                         engine::Error::kRangeError);
   }
@@ -42,27 +71,28 @@ engine::Result<Value> create(Realm& realm, Value lowest, Value highest, std::int
   histogram->counts.reset(counts);
   const auto destroy = [](void* data, std::size_t, void*) { delete static_cast<Histogram*>(data); };
   return v8::SharedArrayBuffer::New(
-      realm.isolate(), v8::SharedArrayBuffer::NewBackingStore(histogram, 1, destroy, nullptr));
+      realm.isolate(),
+      v8::SharedArrayBuffer::NewBackingStore(histogram, sizeof(void*), destroy, nullptr));
 }
 
-void record(Holder holder, Value value) {
-  Histogram& histogram = histogram_in(holder);
+void record(Holder holder, Integer recorded) {
+  Histogram& histogram = holder.histogram;
   const std::scoped_lock lock{histogram.mutex};
-  histogram.record(to_integer(value));
+  histogram.record(recorded.value);
 }
 
 // Records the time since the last call, unless this call starts afresh.
 void record_delta(Realm& realm, Holder holder, bool afresh) {
   const loop::Time now = realm.loop().clock().now();
-  Histogram& histogram = histogram_in(holder);
+  Histogram& histogram = holder.histogram;
   const std::scoped_lock lock{histogram.mutex};
   const std::optional<loop::Time> last = std::exchange(histogram.last_delta, now);
   if (last && !afresh) histogram.record((now - *last).count());
 }
 
 void add(Holder holder, Holder other) {
-  Histogram& to = histogram_in(holder);
-  Histogram& from = histogram_in(other);
+  Histogram& to = holder.histogram;
+  Histogram& from = other.histogram;
   std::vector<std::pair<std::int64_t, std::int64_t>> recorded;
   std::int64_t exceeds = 0;
   {
@@ -80,7 +110,7 @@ void add(Holder holder, Holder other) {
 }
 
 void reset(Holder holder) {
-  Histogram& histogram = histogram_in(holder);
+  Histogram& histogram = holder.histogram;
   const std::scoped_lock lock{histogram.mutex};
   hdr_reset(histogram.counts.get());
   histogram.exceeds = 0;
@@ -89,7 +119,7 @@ void reset(Holder holder) {
 
 // The mean and the deviation are numbers, and the rest BigInts.
 Value read(Realm& realm, Holder holder, const std::string& figure, double percentile) {
-  Histogram& histogram = histogram_in(holder);
+  Histogram& histogram = holder.histogram;
   std::unique_lock lock{histogram.mutex};
   const hdr_histogram* counts = histogram.counts.get();
   if (figure == "mean" || figure == "stddev") {
@@ -109,7 +139,7 @@ Value read(Realm& realm, Holder holder, const std::string& figure, double percen
 std::vector<Value> percentiles(Realm& realm, Holder holder) {
   std::vector<std::pair<double, std::int64_t>> found;
   {
-    Histogram& histogram = histogram_in(holder);
+    Histogram& histogram = holder.histogram;
     const std::scoped_lock lock{histogram.mutex};
     hdr_iter each;
     hdr_iter_percentile_init(&each, histogram.counts.get(), 1);

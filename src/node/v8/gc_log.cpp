@@ -19,11 +19,10 @@ class GcLog final : public engine::Resource {
     pin();
   }
 
-  ~GcLog() override {
-    if (inbox_) stop();
-  }
+  ~GcLog() override { stop(); }
 
   void stop() {
+    if (!inbox_) return;
     realm_.isolate()->RemoveGCPrologueCallback(before, this);
     realm_.isolate()->RemoveGCEpilogueCallback(after, this);
     inbox_.reset();
