@@ -53,5 +53,5 @@ target_link_libraries(unit-tests PRIVATE gtest gtest_main rapidcheck)
 set_target_properties(unit-tests PROPERTIES EXCLUDE_FROM_ALL ON)
 target_compile_options(unit-tests PRIVATE -O0)
 
-add_program(binding-host tests/fuzz/main.cpp electron doctor explore)
+add_program(binding-host tests/fuzz/main.cpp cli)
 set_target_properties(binding-host PROPERTIES EXCLUDE_FROM_ALL ON)

@@ -8,6 +8,8 @@ const [build, prefix] = process.argv.slice(2).map((folder) => path.resolve(folde
 const root = path.join(import.meta.dirname, '..');
 const environment = process.env.BUCLE_ENV;
 const licences = path.join(prefix, 'share/bucle/licences');
+/** Every other npm package is bundled into an image or the viewer. */
+const BUILD_TOOLS = /node_modules\/@?(biomejs|esbuild|types|typescript)(\/|$)/;
 
 /** @param {string} from @param {string} to */
 function copy(from, to) {
@@ -55,8 +57,8 @@ function installNativeLicences(libraries) {
 
 function installScriptLicences() {
   const { packages } = JSON.parse(fs.readFileSync(path.join(root, 'package-lock.json'), 'utf8'));
-  for (const [folder, { version, dev }] of Object.entries(packages)) {
-    if (dev || folder === '') continue;
+  for (const [folder, { version }] of Object.entries(packages)) {
+    if (folder === '' || BUILD_TOOLS.test(folder)) continue;
     const name = `npm-${folder.split('node_modules/').at(-1).replace('/', '-')}-${version}`;
     for (const file of fs
       .readdirSync(path.join(root, folder))

@@ -15,6 +15,7 @@ struct CommandLine {
   std::string token;  // For `replay`.
   engine::Launch launch;
   std::vector<std::string> v8_flags;
+  engine::Tool* extra_tool = nullptr;  // For a program that embeds the command line.
 };
 
 // As in Node, options end at the program's file. An error is a sentence for the user.
