@@ -1,6 +1,8 @@
 // A test suite's deep comparisons of records.
 const assert = require('node:assert');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(100_000);
 const order = (id) => ({
   id,
   placed: new Date(id),
@@ -8,7 +10,7 @@ const order = (id) => ({
   lines: [1, 2, 3].map((count) => ({ sku: `sku-${count}`, count })),
 });
 let checksum = 0;
-for (let i = 0; i < 100_000; i++) {
+for (let i = 0; i < COUNT; i++) {
   assert.deepStrictEqual(order(i), order(i));
   checksum += i;
 }

@@ -1,5 +1,8 @@
 // Requests that each enter two stores and read them across awaits, ticks and immediates.
 const { AsyncLocalStorage } = require('node:async_hooks');
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(5000);
 const request = new AsyncLocalStorage();
 const span = new AsyncLocalStorage();
 let sum = 0;
@@ -14,7 +17,7 @@ async function handle() {
 }
 
 async function main() {
-  for (let batch = 0; batch < 5000; batch++) {
+  for (let batch = 0; batch < COUNT; batch++) {
     const running = [];
     for (let id = 0; id < 100; id++) running.push(request.run(id, () => span.run(1, handle)));
     await Promise.all(running);

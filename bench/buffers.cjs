@@ -1,6 +1,9 @@
 // Frames messages as a binary protocol does, parses them again, and encodes some as text.
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(2000);
 let checksum = 0;
-for (let round = 0; round < 2000; round++) {
+for (let round = 0; round < COUNT; round++) {
   const frames = [];
   for (let id = 0; id < 100; id++) {
     const name = id % 10 === 0 ? 'señal €' : 'signal';

@@ -1,4 +1,4 @@
-// compare.mjs [--rounds N] [--with NAME=COMMAND]... [PREFIX...]: times the programs in this folder
+// compare.mjs [--rounds N] [--scale X] [--with NAME=COMMAND]... [PREFIX...]: times the programs in this folder
 // on bucle, on the Node that runs this file and on any other runtime, taking turns. Each figure is
 // a median for the whole process. A runtime that prints something else than Node has failed.
 import { spawnSync } from 'node:child_process';
@@ -10,6 +10,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: 'string', default: '3' },
+    scale: { type: 'string', default: '1' },
     with: { type: 'string', multiple: true, default: [] },
   },
 });
@@ -33,7 +34,7 @@ function measure([command, ...args], program) {
       encoding: 'utf8',
       timeout: 120_000,
       maxBuffer: 2 ** 30,
-      env: { ...process.env, NO_COLOR: '1' },
+      env: { ...process.env, NO_COLOR: '1', SCALE: values.scale },
     },
   );
   const ms = performance.now() - began;

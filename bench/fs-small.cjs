@@ -1,8 +1,11 @@
 // A build tool's pass over small files: callbacks to write them, then one awaited step after another.
 const fs = require('node:fs');
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(500);
 const folder = fs.mkdtempSync(`${require('node:os').tmpdir()}/bench-`);
-let left = 500;
-for (let i = 0; i < 500; i++) {
+let left = COUNT;
+for (let i = 0; i < COUNT; i++) {
   fs.writeFile(`${folder}/${i}.js`, `export default ${i};\n`.repeat(20), (error) => {
     if (error) throw error;
     if (--left === 0) scan();

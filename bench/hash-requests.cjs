@@ -1,10 +1,12 @@
 // The cryptography of a web request: an id, a signed cookie, an ETag and a cache key.
 const crypto = require('node:crypto');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(150_000);
 const secret = Buffer.alloc(32, 7);
 const body = Buffer.alloc(600, 'body');
 let checksum = 0;
-for (let i = 0; i < 150_000; i++) {
+for (let i = 0; i < COUNT; i++) {
   checksum += crypto.randomUUID().length + crypto.randomBytes(16).length;
   checksum += crypto
     .createHmac('sha256', secret)

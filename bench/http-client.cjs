@@ -1,6 +1,8 @@
 // Twenty clients, each posting 1,500 small bodies over a kept-alive connection to an echo server.
-const http = require('node:http');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(1500);
+const http = require('node:http');
 const server = http.createServer((request, response) => request.pipe(response));
 
 function post(body) {
@@ -20,7 +22,7 @@ function post(body) {
 server.listen(0, '127.0.0.1', async () => {
   let total = 0;
   const client = async () => {
-    for (let i = 0; i < 1500; i++) {
+    for (let i = 0; i < COUNT; i++) {
       const size = await post(`message ${i}`);
       total += size;
     }

@@ -1,9 +1,11 @@
 // Encrypted session tokens, sealed and opened with AES-GCM.
 const crypto = require('node:crypto');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(50_000);
 const key = Buffer.alloc(32, 7);
 let checksum = 0;
-for (let i = 0; i < 50_000; i++) {
+for (let i = 0; i < COUNT; i++) {
   const iv = crypto.randomBytes(12);
   const cipher = crypto.createCipheriv('aes-256-gcm', key, iv);
   const sealed = Buffer.concat([cipher.update(JSON.stringify({ user: i })), cipher.final()]);

@@ -1,6 +1,8 @@
 // Many short pipelines of bytes, as a server builds one for each request.
 const { PassThrough, pipeline, Readable, Writable } = require('node:stream');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(60_000);
 const chunk = Buffer.alloc(1024, 'x');
 let total = 0;
 function write(data, _, done) {
@@ -14,4 +16,4 @@ function serve(left) {
   for (let i = 0; i < 3; i++) body.push(chunk);
   body.push(null);
 }
-serve(60_000);
+serve(COUNT);

@@ -1,4 +1,7 @@
 // Values that are too large for the short path, cloned on one thread.
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(100_000);
 class Point {
   x = 1;
   y = 2;
@@ -9,5 +12,5 @@ const value = {
   points: Array.from({ length: 8 }, () => new Point()),
 };
 let sum = 0;
-for (let round = 0; round < 100_000; round++) sum += structuredClone(value).points.length;
+for (let round = 0; round < COUNT; round++) sum += structuredClone(value).points.length;
 console.log(sum);

@@ -1,5 +1,8 @@
 // Fifty loopback connections, each bouncing a 64-byte message 2,000 times.
 const net = require('node:net');
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(2000);
 const server = net.createServer((socket) =>
   socket.setNoDelay().on('data', (chunk) => socket.write(chunk)),
 );
@@ -14,7 +17,7 @@ server.listen(0, '127.0.0.1', () => {
     );
     client.on('data', (chunk) => {
       bytes += chunk.length;
-      if (bytes === 64 * 2000) client.end();
+      if (bytes === 64 * COUNT) client.end();
       else if (bytes % 64 === 0) client.write(message);
     });
     client.on('close', () => {

@@ -1,11 +1,14 @@
 // A million pending timers with 100 different durations, each with its own closure.
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(1_000_000);
 let fired = 0,
   sum = 0;
-for (let i = 0; i < 1_000_000; i++) {
+for (let i = 0; i < COUNT; i++) {
   setTimeout(
     () => {
       sum += i;
-      if (++fired === 1_000_000) console.log(sum);
+      if (++fired === COUNT) console.log(sum);
     },
     1 + ((i * 37) % 100),
   );

@@ -2,12 +2,14 @@
 // The openssl command makes the certificate.
 const { execFileSync } = require('node:child_process');
 const tls = require('node:tls');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(20);
 const request = 'req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=bench.test';
 const pem = execFileSync('openssl', [...request.split(' '), '-keyout', '-'], { stdio: 'pipe' });
 const secureContext = tls.createSecureContext({ ca: pem });
 const message = Buffer.alloc(64, 1);
-const bulk = Buffer.alloc(1 << 20, 2);
+const bulk = Buffer.alloc(1 << COUNT, 2);
 const server = tls.createServer({ key: pem, cert: pem, noDelay: true }, (peer) => peer.pipe(peer));
 
 function converse() {
@@ -27,7 +29,7 @@ function converse() {
 server.listen(0, '127.0.0.1', async () => {
   let total = 0;
   const client = async () => {
-    for (let i = 0; i < 20; i++) {
+    for (let i = 0; i < COUNT; i++) {
       const size = await converse();
       total += size;
     }

@@ -1,8 +1,10 @@
 // What a server does with each request's target, and a client with each of its calls.
 const querystring = require('node:querystring');
+const { scaled } = require('./support/scale.cjs');
 
+const COUNT = scaled(200_000);
 let checksum = 0;
-for (let i = 0; i < 200_000; i++) {
+for (let i = 0; i < COUNT; i++) {
   const url = new URL(
     `/shops/${i % 500}/items?page=${i % 7}&q=red+shoes&sort=price`,
     'https://example.com:8443',

@@ -1,5 +1,8 @@
 // Jobs sent to a worker thread, 64 in flight.
 const { Worker, isMainThread, parentPort } = require('node:worker_threads');
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(300_000);
 if (isMainThread) {
   const worker = new Worker(__filename);
   let sent = 0,
@@ -8,8 +11,8 @@ if (isMainThread) {
   const send = () => worker.postMessage({ id: sent++, op: 'double' });
   worker.on('message', (reply) => {
     sum += reply.value;
-    if (sent < 300_000) send();
-    if (++received === 300_000) {
+    if (sent < COUNT) send();
+    if (++received === COUNT) {
       console.log(sum);
       worker.terminate();
     }

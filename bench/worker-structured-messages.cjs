@@ -1,5 +1,8 @@
 // Pages of fifty records sent to a worker thread and back, 16 in flight.
 const { Worker, isMainThread, parentPort } = require('node:worker_threads');
+const { scaled } = require('./support/scale.cjs');
+
+const COUNT = scaled(5000);
 if (isMainThread) {
   const rows = Array.from({ length: 50 }, (_, id) => ({
     id,
@@ -14,8 +17,8 @@ if (isMainThread) {
   const send = () => worker.postMessage({ page: sent++, at: new Date(0), rows });
   worker.on('message', (reply) => {
     sum += reply.page + reply.rows.length;
-    if (sent < 5000) send();
-    if (++received < 5000) return;
+    if (sent < COUNT) send();
+    if (++received < COUNT) return;
     console.log(sum);
     worker.terminate();
   });

@@ -11,6 +11,7 @@ for (const [args, message] of [
   [['explore'], 'explore needs a file to run'],
   [['explore', '--runs', 'many', 'a.js'], '--runs takes a whole number, not "many"'],
   [['explore', '--shard', '5/4', 'a.js'], '--shard takes I/N'],
+  [['--stack-size', '2000000', 'a.js'], 'is more than the stack can hold'],
   [['replay'], 'replay needs a token'],
   [['replay', 'nonsense', 'a.js'], '"nonsense" is not a replay token'],
 ]) {
@@ -28,3 +29,9 @@ for (const command of [[], ['trace'], ['doctor'], ['explore'], ['replay'], ['tes
     assert.match(stdout, new RegExp(`Example:\\n  bucle ${command}`));
   });
 }
+
+test('a --stack-size beyond the usual stack still ends in a RangeError', async () => {
+  const code =
+    'let n = 0; try { (function f() { n++; f(); })(); } catch (e) { e.name + (n > 2e5) }';
+  assert.equal((await run(['--stack-size=50000', '-p', code])).stdout, 'RangeErrortrue\n');
+});
