@@ -98,8 +98,8 @@ const PATCHES = {
     ],
   ],
   'helpers/create-event-accessor.js': [
-    ['event.currentTarget.constructor.name === "Window"', '"_document" in event.currentTarget'],
     ['let returnValue = null;', 'bucle.notifying?.(callback); $&'],
+    [/([\w.]+)\.constructor\.name === "Window"/g, '"_document" in $1'],
   ],
   'helpers/mutation-observers.js': [
     [
