@@ -78,7 +78,7 @@ const ON_EVERY_THREAD = {
     }, 20);`,
   'timers that are never cleared': `${ENDLESS}
     clearInterval(setInterval(() => {}, 10));
-    setTimeout(() => {}, 1);
+    for (let i = 0; i < 500; i++) setTimeout(() => {}, 1);
     setInterval(() => {}, 50); // <- keep-alive
     setTimeout(() => {}, 600_000); // <- keep-alive
     const poll = () => setTimeout(poll, 20); // <- keep-alive

@@ -57,7 +57,7 @@ class Origins {
     Chain latest;
     std::uint64_t latest_step = 0;
   };
-  static constexpr int kStacksInReserve = 200;
+  static constexpr int kStacksInReserve = 1000;
 
   engine::Frames read_stack() const;
   void forget_finished();

@@ -50,7 +50,10 @@ void Stall::add_sample(std::int32_t job, engine::Frames frames, const BlockingCa
   const bool is_hosts = frames.empty() && !chain_ && !has_users_line(queuers_);
   if (is_hosts && job == first_job_) return;
   const bool only_packages = !frames.empty() && std::ranges::none_of(frames, &Frame::is_users);
-  if ((is_hosts || (is_entry_ && only_packages)) && (setup_ += time) < kLongestSetup) return;
+  if (is_hosts || (is_entry_ && only_packages)) {
+    setup_ += time;
+    if (setup_ < kLongestSetup) return;
+  }
   if (job != job_) finish_job(false);
   job_ = job;
   this_job_.add({std::move(frames), call}, time);
