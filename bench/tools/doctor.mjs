@@ -18,7 +18,7 @@ function cpuMicroseconds(pid) {
 async function start(args, cwd) {
   const server = spawn(bucle, args, { cwd, stdio: ['ignore', 'pipe', 'inherit'] });
   const [port] = await once(server.stdout, 'data');
-  return { server, url: `http://127.0.0.1:${Number(port)}/`, costs: [] };
+  return { server, url: `http://127.0.0.1:${Number(port)}/items/7`, costs: [] };
 }
 
 async function costOfRequest({ server, url }, seconds) {

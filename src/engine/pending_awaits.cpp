@@ -32,9 +32,10 @@ struct Convert<Call> {
     const auto parts = Convert<std::vector<std::string>>::from(realm, value);
     if (!parts || parts->size() != 6) return {};
     const std::vector<std::string>& text = *parts;
-    return Call{{text[0], std::atoi(text[1].c_str()), std::atoi(text[2].c_str()), text[3]},
-                text[4],
-                text[5]};
+    const auto number = [](const std::string& digits) {
+      return static_cast<int>(std::strtol(digits.c_str(), nullptr, 10));
+    };
+    return Call{{text[0], number(text[1]), number(text[2]), text[3]}, text[4], text[5]};
   }
 };
 
