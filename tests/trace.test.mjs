@@ -174,18 +174,26 @@ test("an express request is named by the user's lines, back to `listen`", async 
   );
 });
 
-test('a listener that does nothing visible is still named', async (t) => {
+test('a listener or a callback that does nothing visible is still named', async (t) => {
   const source = lines(
-    "require('fs').createReadStream(__filename)",
-    "  .on('data', function collect() {})",
-    "  .once('close', function closed() {});",
+    "require('fs').createReadStream(__filename).on('data', function collect() {});",
+    "require('fs').createReadStream(__filename).resume().once('close', function closed() {});",
     "process.on('exit', function last() {});",
+    "require('crypto').randomBytes(8, function drawn() {});",
+    "require('zlib').gzip('', function zipped() {});",
+    "require('dns').lookup('127.0.0.1', function found() {});",
+    "require('child_process').exec('true', function ran() {});",
+    "AbortSignal.timeout(1).addEventListener('abort', function aborted() {});",
+    'AbortSignal.timeout(1).onabort = function handled() {};',
+    'class Sub extends Promise {} Sub.resolve().then(function derived() {});',
+    'let left = 1; const timer = setTimeout(function again() { if (left--) timer.refresh(); }, 5);',
   );
-  const { named } = await traceOf(t, { 'a.js': source });
-  assert.deepEqual(
-    ['collect', 'closed', 'last'].map((name) => named(name).at),
-    ['a.js:2', 'a.js:3', 'a.js:4'],
-  );
+  const { named, shown } = await traceOf(t, { 'a.js': source }, VIRTUAL);
+  for (const [line, [, name]] of [...source.matchAll(/function (\w+)/g)].entries()) {
+    assert.equal(named(name).at, `a.js:${line + 1}`);
+  }
+  assert.equal(named('derived').task.api, 'then');
+  assert.equal(shown.filter((step) => step.name === 'again').length, 2);
 });
 
 const WORKERS = {

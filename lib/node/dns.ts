@@ -9,6 +9,7 @@ import { sharedMembers } from '../internal/dns/members.ts';
 import { missingArgs } from '../internal/errors.ts';
 import { defineLazy } from '../internal/lazy.ts';
 import { nextTick } from '../internal/loop/ticks.ts';
+import { watching } from '../internal/loop/watchers.ts';
 import { promisifyArgs } from '../internal/util/promisify.ts';
 import { validateFunction } from '../internal/validate.ts';
 
@@ -18,6 +19,7 @@ function lookup(hostname: unknown, options: unknown, last?: unknown): object {
   const query = toQuery(hostname, skipsOptions ? undefined : options);
   validateFunction(callback, 'callback');
   findAddresses(query, (error, found) => {
+    watching.calling?.(callback);
     if (error) callback(error);
     else if (query.all) callback(null, found);
     else callback(null, found[0].address, found[0].family);

@@ -15,7 +15,7 @@ struct Command {
 // clang-format off
 constexpr Command kCommands[] = {
     {"run", "bucle [options] FILE [args...]", "run a Node program or a web page", "bucle --clock virtual retry.js"},
-    {"trace", "bucle trace [options] FILE", "show every step of the loop", "bucle trace --html trace.html app.js"},
+    {"trace", "bucle trace [options] FILE", "show every step of the loop", "bucle trace app.js                     # a table of the steps\n  bucle trace --html trace.html app.js   # a page that steps through them"},
     {"doctor", "bucle doctor [options] FILE", "name what blocks, starves or holds the loop", "bucle doctor --for 10s server.js"},
     {"explore", "bucle explore [options] FILE", "run under many legal orders; list each outcome", "bucle explore --runs 5000 cache.js"},
     {"replay", "bucle replay TOKEN [options] FILE", "run one explored order again", "bucle replay TOKEN cache.js   # with a token that explore printed"},

@@ -29,8 +29,9 @@ class Recorder final : public loop::Observer, public engine::Tap {
   // The next task to be scheduled will run `callback`.
   void expect(Local<v8::Function> callback, double delay);
   // These are in recorder_promises.cpp.
-  // `then` or `await`, on a promise that has `settled` or not.
-  loop::Cause add_reaction(bool settled);
+  // `then` or `await`, on a promise that has `settled` or not. The stack says which, unless
+  // `is_then`.
+  loop::Cause add_reaction(bool settled, bool is_then);
   // A reaction begins, whose promise was settled in that step.
   void begin_reaction(loop::Cause cause, StepId settled_in);
   // The function that it calls. With none, it only passes the outcome on.

@@ -3,9 +3,10 @@
 
 namespace bucle::trace {
 
-loop::Cause Recorder::add_reaction(bool settled) {
-  const Site site = sites_.here();
+loop::Cause Recorder::add_reaction(bool settled, bool is_then) {
+  Site site = sites_.here();
   const std::scoped_lock lock{log_.mutex};
+  if (is_then && site.reaction == await_) site.reaction = log_.intern("then");
   const bool is_queued = expected_.has_value();
   const StringId api = is_queued ? log_.intern("queueMicrotask") : site.reaction;
   Log::Pending task = new_task(loop::StepKind::kMicrotask, api, site);

@@ -37,8 +37,8 @@ void cancel(Cause cause) {
   if (recorder != nullptr) recorder->cancelled(cause);
 }
 
-Cause add_reaction(bool settled) {
-  return recorder != nullptr ? recorder->add_reaction(settled) : loop::kNoCause;
+Cause add_reaction(bool settled, bool is_then) {
+  return recorder != nullptr ? recorder->add_reaction(settled, is_then) : loop::kNoCause;
 }
 
 void begin_reaction(Cause cause, double settled_in) {

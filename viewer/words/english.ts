@@ -24,7 +24,9 @@ export const english = {
   names: {
     '(top level)': '(top level)',
     '(no handler)': '(no handler)',
-    '(follows a promise)': '(follows a promise)',
+    '(adopts a promise)': '(adopts a promise)',
+    '(built-in)': '(built-in)',
+    '(loads)': '(loads)',
   },
   start: '(start)',
   callback: '{api} callback',

@@ -24,7 +24,9 @@ export const spanish: Words = {
   names: {
     '(top level)': '(nivel superior)',
     '(no handler)': '(sin manejador)',
-    '(follows a promise)': '(sigue a una promesa)',
+    '(adopts a promise)': '(adopta una promesa)',
+    '(built-in)': '(función interna)',
+    '(loads)': '(carga)',
   },
   start: '(arranque)',
   callback: 'callback de {api}',

@@ -1,8 +1,10 @@
 // `exec` and `execFile`, which collect a child's output.
+
 import { Buffer } from '../buffer/buffer.ts';
 import { MAX_STRING_LENGTH, stringTooLong } from '../buffer/checks.ts';
 import { codedError } from '../errors.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
+import { watching } from '../loop/watchers.ts';
 import type { Socket } from '../net/socket.ts';
 import { errnoName } from '../system-error.ts';
 import { promisifyCustom } from '../util/promisify.ts';
@@ -81,6 +83,7 @@ export function execFile(file: unknown, ...rest: unknown[]): ChildProcess {
     clearTimeout(timer);
     if (finished || !callback) return;
     finished = true;
+    watching.calling?.(callback);
     const [stdout, stderr] = outputs.map((output) => output());
     if (!failure && code === 0) return callback(null, stdout, stderr);
     const cmd = [file, ...args].join(' ');

@@ -1,4 +1,5 @@
 // One description of an operation serves its synchronous, callback and promise forms.
+import { watched } from '../loop/watchers.ts';
 import { validateFunction } from '../validate.ts';
 import type { Done, Task } from './native.ts';
 
@@ -27,7 +28,7 @@ export function mapped<T, U>(run: Work<T>, change: (result: T) => U): Work<U> {
 
 export function inBackground<T>(run: Work<T>, callback: unknown): void {
   validateFunction(callback, 'callback');
-  run(callback);
+  run(watched(callback));
 }
 
 /** For functions whose callback is optional. */

@@ -1,6 +1,8 @@
 // `EventTarget`. There is no tree, so an event only ever visits its target.
+
 import { codedError, invalidArgType, invalidThis, missingArgs } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { watching } from '../loop/watchers.ts';
 import { type Signal, validateAbortSignal } from '../validate.ts';
 import { defineInterface } from '../web-interface.ts';
 import { EventEmitter } from './emitter.ts';
@@ -77,6 +79,7 @@ function raise(error: unknown): void {
 }
 
 function invoke(listener: Listener, target: EventTarget, argument: unknown): void {
+  if (typeof listener === 'function') watching.calling?.(listener);
   try {
     const result = (
       typeof listener === 'function'
@@ -252,7 +255,9 @@ defineInterface(EventTarget, []);
 export function defineEventHandler(prototype: EventTarget, type: string): void {
   const handlers = new WeakMap<EventTarget, unknown>();
   function callHandler(this: EventTarget, event: Event) {
-    return (handlers.get(this) as Callback).call(this, event);
+    const handler = handlers.get(this) as Callback;
+    watching.calling?.(handler);
+    return handler.call(this, event);
   }
   Object.defineProperty(prototype, `on${type}`, {
     enumerable: true,

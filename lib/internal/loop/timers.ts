@@ -51,6 +51,7 @@ export class Timeout {
     } else {
       if (this._slot === DONE) this._context = getAsyncContext();
       if (ids.has(this)) byId.set(String(ids.get(this)), this);
+      if (this._onTimeout) watching.rearming?.(this._onTimeout, this._idleTimeout);
       schedule(this, timerStart());
     }
     return this;

@@ -16,6 +16,8 @@ export const watching = {
   active: false,
   /** Hears of the callbacks and listeners that a built-in is about to call. */
   calling: undefined as ((callbacks: Callback | Callback[]) => void) | undefined,
+  /** Hears that a timer which has fired is about to be armed again by `refresh`. */
+  rearming: undefined as ((callback: Callback, delay: number) => void) | undefined,
   wrap(callback: Callback, type: ResourceType, resource: object): Callback {
     let wrapped = callback;
     for (const watcher of watchers) wrapped = watcher.wrap(wrapped, type, resource);
@@ -25,6 +27,16 @@ export const watching = {
     for (const watcher of watchers) watcher.finished?.(resource);
   },
 };
+
+/** What to call in place of a program's callback, so that a watcher hears of the call. */
+export function watched(callback: Callback): Callback {
+  const { calling } = watching;
+  if (calling === undefined) return callback;
+  return (...args) => {
+    calling(callback);
+    return callback(...args);
+  };
+}
 
 export function setWatcher(watcher: Watcher, active: boolean): void {
   if (active) watchers.add(watcher);

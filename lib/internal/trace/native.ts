@@ -6,7 +6,8 @@ export const recorder = binding<{
   queue(callback: Callback, isTick: boolean): number;
   begin(cause: number, isTick: boolean): void;
   cancel(cause: number): void;
-  addReaction(settled: boolean): number;
+  /** The stack says which API made the reaction, unless it `isThen`. */
+  addReaction(settled: boolean, isThen: boolean): number;
   beginReaction(cause: number, settledIn: number): void;
   /** With no handler, the reaction only passes the outcome on. */
   nameReaction(handler: Callback | undefined): void;

@@ -9,6 +9,7 @@ import { Stamp } from './stamp.ts';
 import './stack.ts';
 
 const { begin, cancel, expect, noteCallback, queue } = recorder;
+const { isArray } = Array;
 const { getOwnPropertyDescriptor } = Reflect;
 const EngineProxy = Proxy;
 
@@ -64,14 +65,17 @@ const watcher: Watcher = {
   finished: QueuedImmediate.finish,
 };
 
-function noteListeners(listeners: Callback | Callback[]): void {
-  if (typeof listeners !== 'function') {
-    for (let at = 0; at < listeners.length; at++) noteListeners(listeners[at]);
-    return;
-  }
+function noteListener(listener: unknown): void {
+  // A program may have put anything in an emitter's table.
+  if (typeof listener !== 'function') return;
   // `once` wraps its listener.
-  const wrapped = getOwnPropertyDescriptor(listeners, 'listener')?.value;
-  noteCallback(typeof wrapped === 'function' ? wrapped : listeners);
+  const wrapped = getOwnPropertyDescriptor(listener, 'listener')?.value;
+  noteCallback(typeof wrapped === 'function' ? wrapped : (listener as Callback));
+}
+
+function noteListeners(listeners: Callback | Callback[]): void {
+  if (!isArray(listeners)) noteListener(listeners);
+  else for (let at = 0; at < listeners.length; at++) noteListener(listeners[at]);
 }
 
 function placeOfError(error: unknown, given?: ThrowSite): number {
@@ -100,6 +104,7 @@ export function install(isMainThread: boolean, recordsCalls: boolean): void {
   if (recordsCalls) load<typeof import('./calls.ts')>('./calls.ts').recordCalls();
   setWatcher(watcher, true);
   watching.calling = noteListeners;
+  watching.rearming = expect;
   watchPromises();
   if (!isMainThread) return;
   const { report } = fatalErrors;

@@ -41,6 +41,10 @@ class Watched extends Stamp {
     mayReturn: false,
   };
 
+  static has(value: unknown): boolean {
+    return Object(value) === value && #state in (value as object);
+  }
+
   static stateOf(promise: object): State {
     return (#state in promise ? promise : new Watched(promise)).#state;
   }
@@ -48,11 +52,7 @@ class Watched extends Stamp {
 
 const { stateOf } = Watched;
 
-function init(promise: object, awaited?: object): void {
-  const state = stateOf(promise);
-  state.madeIn = latestStep();
-  if (awaited === undefined) return;
-  const parent = stateOf(awaited);
+function addWaiter(state: State, parent: State, isThen: boolean): void {
   const isSettled = parent.settledIn !== NONE;
   state.parent = parent;
   if (isSettled && parent.cause !== NO_CAUSE) {
@@ -60,9 +60,15 @@ function init(promise: object, awaited?: object): void {
     state.cause = parent.cause;
     parent.cause = NO_CAUSE;
   } else {
-    state.cause = addReaction(isSettled);
+    state.cause = addReaction(isSettled, isThen);
   }
   parent.waiter = state.cause;
+}
+
+function init(promise: object, awaited?: object): void {
+  const state = stateOf(promise);
+  state.madeIn = latestStep();
+  if (awaited !== undefined) addWaiter(state, stateOf(awaited), false);
 }
 
 function settled(promise: object): void {
@@ -99,8 +105,11 @@ function watchMethod(name: 'then' | 'finally'): void {
     __proto__: null,
     apply(method: Callback, promise: object, args: unknown[]): unknown {
       const result = apply(method, promise, args) as object;
-      const state = Object(result) === result ? stateOf(result) : undefined;
-      if (state?.parent === undefined) return result;
+      if (!Watched.has(result) || Object(promise) !== promise) return result;
+      const state = stateOf(result);
+      // A subclass's constructor makes the promise, and so no hook hears what it waits for.
+      if (state.parent === undefined && name === 'then') addWaiter(state, stateOf(promise), true);
+      if (state.parent === undefined) return result;
       const onFulfilled = args.length > 0 ? args[0] : undefined;
       const onRejected = name === 'finally' ? onFulfilled : args.length > 1 ? args[1] : undefined;
       state.handlers = { promise, onFulfilled, onRejected };

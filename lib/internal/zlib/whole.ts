@@ -1,7 +1,9 @@
 // `gzip`, `gzipSync` and the like. They need no stream: one job converts the whole buffer.
+
 import { Buffer } from '../buffer/buffer.ts';
 import { isAnyArrayBuffer } from '../buffer/checks.ts';
 import { invalidArgType } from '../errors.ts';
+import { watching } from '../loop/watchers.ts';
 import { validateFunction } from '../validate.ts';
 import { type Bytes, native, type Outcome, openCoder, wholeLimit, wholeOutput } from './coder.ts';
 import { type Options, settingsFrom } from './options.ts';
@@ -47,6 +49,7 @@ export function defineWholeFunctions(mode: number, Class: ZlibClass) {
     validateFunction(callback, 'callback');
     const { job, conclude } = prepare(data, options);
     native.runLater(...job, (outcome) => {
+      watching.calling?.(callback);
       let result: unknown;
       try {
         result = conclude(outcome);
