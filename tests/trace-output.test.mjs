@@ -81,6 +81,18 @@ test('the table has colour on a terminal, unless NO_COLOR is set', async (t) => 
   assert.ok(plain.includes('microtask') && !plain.includes('\x1b'), plain);
 });
 
+test('the table says what a frame painted, and what it never showed', async (t) => {
+  const source = `const list = document.body;
+    list.title = 'brief';
+    list.removeAttribute('title');
+    for (let i = 0; i < 50; i++) list.append(document.createElement('p'));
+    for (let i = 0; i < 30; i++) list.setAttribute('data-' + i, '');`;
+  const table = await tableOf(t, source, 200, ['--host', 'browser']);
+  assert.match(table, /never shown #\d: body title none → "brief"\n/);
+  assert.match(table, /painted #\d: p added to body \(50 times\)\n/);
+  assert.match(table, /and 13 more changes\n/);
+});
+
 test('the table says where steps were dropped', async (t) => {
   const source = 'let left = 100_010; (function next() { if (--left) setImmediate(next); })();';
   const rows = (await tableOf(t, source, 120)).split('\n').slice(50_000, 50_003);

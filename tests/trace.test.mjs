@@ -280,6 +280,21 @@ test("a page's click has a step for each listener, and a frame that lists change
   assert.ok(changes.every((change) => change.frame === shown.at(-1).row));
 });
 
+test('input waits from its arrival', async (t) => {
+  const files = {
+    'a.html': lines(
+      '<button>Go</button><script>',
+      'setTimeout(function busy() { while (performance.now() < 530); }, 480);',
+      '</script>',
+    ),
+    'user.input': '500 click button\n',
+  };
+  const { steps, named } = await traceOf(t, files, [...VIRTUAL, '--input', 'user.input']);
+  const { waited, task } = steps.find((step) => step.phase === 'input');
+  assert.ok(Math.abs(waited - 30_000) < 2000, `waited ${waited}`);
+  assert.equal(task.queued, named('busy').row);
+});
+
 test('--cpu-prof profiles a traced page', async (t) => {
   const page = '<script>(function spin() { for (let i = 0; i < 1e8; i++); })()</script>';
   const options = ['--cpu-prof', '--cpu-prof-name', 'page.cpuprofile'];
@@ -315,6 +330,21 @@ test('lines follow a source map', async (t) => {
     assert.equal(summary(named('work')), 'timers timer work src/a.js:3 < setTimeout src/a.js:3');
     assert.equal(sources.find(({ name }) => name === 'src/a.js').text, source);
   }
+});
+
+test("in a bundle, the cause is the user's line and not a package's", async (t) => {
+  const sources = ['node_modules/later/index.js', 'src/a.js'];
+  const files = {
+    'out.js': lines(
+      'function later(f) { setTimeout(function wrapper() { f(); }, 1); }',
+      "later(function work() { console.log('hi'); });",
+      '//# sourceMappingURL=out.js.map',
+    ),
+    // The first line is the package's first, and the second is the user's third.
+    'out.js.map': JSON.stringify({ version: 3, sources, mappings: 'AAAA;ACEA' }),
+  };
+  const { named } = await traceOf(t, files, ['--host', 'browser']);
+  assert.equal(summary(named('work')), 'timers timer work src/a.js:3 < setTimeout src/a.js:3');
 });
 
 test('--calls has the pushes and pops, and an await is one of each', async (t) => {

@@ -92,11 +92,24 @@ void Recorder::claim_connection() {
   }
 }
 
+// The host plans input ahead, but it comes from the user and waits only from its arrival.
+void Recorder::date_input(Log::Pending& task) {
+  task.by = task.from = kNone;
+  if (task.delay <= 0) return;
+  task.since += loop::from_ms(task.delay);
+  StepId arrived_in = latest_;
+  while (arrived_in > task.queued) {
+    const Step* step = log_.step(--arrived_in);
+    if (step == nullptr || step->start <= task.since) break;
+  }
+  task.queued = arrived_in;
+  task.delay = kNone;
+}
+
 void Recorder::take_up(Cause cause) {
   Log::Pending* task = log_.task(cause);
   if (task == nullptr) return;
-  // Input comes from the user, whichever step the host was in when it planned it.
-  if (phase_ == loop::Phase::kInput && !is_job(task->kind)) task->by = task->from = kNone;
+  if (phase_ == loop::Phase::kInput && !is_job(task->kind)) date_input(*task);
   step_.task = cause;
   // That the user opened a handle says nothing of what its closing runs.
   step_.builtin &= task->builtin || (phase_ == loop::Phase::kClose && !is_job(task->kind));

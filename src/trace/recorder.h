@@ -78,6 +78,7 @@ class Recorder final : public loop::Observer, public engine::Tap {
   void claim_connection();
   loop::Cause add_adoption(StepId by, PlaceId place);
   PlaceId running_line() const { return step_.builtin ? kNone : step_.place; }
+  void date_input(Log::Pending& task);
   void take_up(loop::Cause cause);
   void name_step(Function function);
   void ensure_open();

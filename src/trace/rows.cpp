@@ -207,12 +207,32 @@ class Describer {
       if (call.push) ++depth;
     }
     print_until(output.size());
-    for (auto [entry, end] = painted_.equal_range(id); entry != end; ++entry) {
+    add_changes(id, lines);
+    return lines;
+  }
+
+  // A frame may have thousands, so those that read alike are counted, and only the first are said.
+  void add_changes(StepId frame, Cell& lines) const {
+    constexpr std::size_t kMostSaid = 20;
+    std::vector<std::pair<std::string, std::size_t>> said;
+    std::size_t unsaid = 0;
+    for (auto [entry, end] = painted_.equal_range(frame); entry != end; ++entry) {
       const Change& change = *entry->second;
       const std::string verdict = change.undone ? "never shown" : "painted";
-      lines.push_back(joined(verdict, number_of(change.step)) + ": " + in_words(change));
+      std::string line = joined(verdict, number_of(change.step)) + ": " + in_words(change);
+      if (const auto same = std::ranges::find(said, line, &decltype(said)::value_type::first);
+          same != said.end()) {
+        ++same->second;
+      } else if (said.size() < kMostSaid) {
+        said.emplace_back(std::move(line), 1);
+      } else {
+        ++unsaid;
+      }
     }
-    return lines;
+    for (const auto& [line, count] : said) {
+      lines.push_back(count > 1 ? line + " (" + std::to_string(count) + " times)" : line);
+    }
+    if (unsaid > 0) lines.push_back("and " + count_of(unsaid, "more change"));
   }
 
   std::string ending() const {

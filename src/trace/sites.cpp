@@ -13,8 +13,8 @@ using engine::Convert;
 // More than lib/internal/trace/stack.ts reads, since a sample also has the engine's own frames.
 constexpr std::size_t kDeepestSample = 96;
 constexpr std::size_t kMostStacks = 100'000;
-// Its name, script, line and column.
-constexpr std::size_t kFactsOfFunction = 4;
+// Its name, script, line and column, and whether it is a package's.
+constexpr std::size_t kFactsOfFunction = 5;
 constexpr std::string_view kOriginals = "internal/trace/originals";
 
 // A digest of the stack's return addresses, which costs a hundredth of reading it as lines.
@@ -86,8 +86,7 @@ Function Sites::function_at(std::span<const Value> facts) {
   const auto number = [&](Value value) {
     return Convert<std::int32_t>::from(realm_, value).value_or(1);
   };
-  return {intern(facts[0]), place(script, number(facts[2]), number(facts[3])),
-          engine::Frame{script}.in_package()};
+  return {intern(facts[0]), place(script, number(facts[2]), number(facts[3])), facts[4]->IsTrue()};
 }
 
 Function Sites::describe(Local<v8::Function> function) {
@@ -100,11 +99,16 @@ Function Sites::describe(Local<v8::Function> function) {
   const Value origin = function->GetScriptOrigin().ResourceName();
   const auto script = origin.IsEmpty() ? std::nullopt : Convert<std::string>::from(realm_, origin);
   Function described;
-  if (const engine::Frame frame{script.value_or("")}; script && !frame.in_builtin()) {
-    described = {
-        intern(function->GetName()),
-        place(*script, function->GetScriptLineNumber() + 1, function->GetScriptColumnNumber() + 1),
-        frame.in_package()};
+  if (script && !engine::Frame{*script}.in_builtin()) {
+    const std::int32_t line = function->GetScriptLineNumber() + 1;
+    const std::int32_t column = function->GetScriptColumnNumber() + 1;
+    // It throws only when the stack is full.
+    const v8::TryCatch ignored{realm_.isolate()};
+    MaybeValue in_package =
+        realm_.call(kOriginals, "inPackage",
+                    {origin, engine::to_js(realm_, line), engine::to_js(realm_, column)});
+    described = {intern(function->GetName()), place(*script, line, column),
+                 !in_package.IsEmpty() && in_package.ToLocalChecked()->IsTrue()};
   }
   return functions_[key] = described;
 }

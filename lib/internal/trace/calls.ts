@@ -3,8 +3,7 @@ import type { Origin } from '../engine/scripts.ts';
 import { type SourceKind, sourceTools } from '../engine/sources.ts';
 import { ENTER, type Insertion, insertionsFor, type Position } from './instrument.ts';
 import { recorder } from './native.ts';
-import { shifts } from './originals.ts';
-import { isPackage } from './stack.ts';
+import { isPackage, shifts } from './originals.ts';
 
 const { noteCall } = recorder;
 

@@ -1,10 +1,9 @@
 // From a place in the code that ran to the file, line and text that the user wrote.
-import { sourceTools } from '../engine/sources.ts';
+import { sourceMapUrls, sourceTools } from '../engine/sources.ts';
 import { readTextIfPresent } from '../modules/files.ts';
 import { asUrl, placeOf } from '../modules/urls.ts';
 import { nativeProcess } from '../process/native.ts';
 import { recorder } from './native.ts';
-import { inlineScripts, isPackage } from './stack.ts';
 
 const LONGEST_TEXT = 1 << 20;
 
@@ -15,6 +14,20 @@ let folder = '';
 
 /** `--calls` shifts columns, and says here how to undo that. */
 export const shifts = { undo: (_script: string, _line: number, column: number): number => column };
+
+/** Where the scripts that lie within a page begin, as `file:line:column`. */
+export const inlineScripts = new Set<string>();
+
+export const isPackage = (file: string): boolean => file.includes('/node_modules/');
+const maps = () => load<typeof import('../source-maps/lookup.ts')>('../source-maps/lookup.ts');
+
+/** Only its source map tells a bundle's packages from the user's own code. */
+export function inPackage(script: string, line: number, column: number): boolean {
+  if (isPackage(script)) return true;
+  if (!sourceMapUrls.has(script)) return false;
+  const original = maps().originalPosition(script, line, shifts.undo(script, line, column));
+  return original !== undefined && isPackage(original.file);
+}
 
 export function keepSources(): void {
   folder = `${nativeProcess.cwd()}/`.replace(/^\/\/$/, '/');
@@ -47,15 +60,14 @@ export function originalOf(
   line: number,
   shiftedColumn: number,
 ): [file: string, line: number, column: number, text: string | undefined] {
-  const maps = load<typeof import('../source-maps/lookup.ts')>('../source-maps/lookup.ts');
   const { embeddedSource } = load<typeof import('../source-maps/source-map.ts')>(
     '../source-maps/source-map.ts',
   );
   const column = shifts.undo(script, line, shiftedColumn);
-  const mapped = maps.originalPosition(script, line, column);
+  const mapped = maps().originalPosition(script, line, column);
   const { file, ...at } = mapped ?? { file: placeOf(script), line, column };
   const embedded = mapped
-    ? embeddedSource(maps.sourceMapOf(script)!, asUrl(file))
+    ? embeddedSource(maps().sourceMapOf(script)!, asUrl(file))
     : unfiled.get(script);
   const name = file.startsWith(folder) ? file.slice(folder.length) : file;
   return [name, at.line, at.column, textOf(file, embedded)];

@@ -1,4 +1,6 @@
 // Reads the call stack for src/trace/sites.cpp, which has set the engine to hand over its frames.
+import { sourceMapUrls } from '../engine/sources.ts';
+import { inlineScripts, inPackage } from './originals.ts';
 
 interface Frame {
   getFileName(): string | null | undefined;
@@ -16,16 +18,16 @@ const HOOKS = /^node:internal\/(trace\/|promise-hooks)/;
 const TRAMPOLINES = /^node:(internal\/loop\/run|web\/loop\/calls)$/;
 const METHODS = new Set(['then', 'catch', 'finally']);
 const COMBINATORS = new Set(['all', 'allSettled', 'any', 'race']);
-const NO_FUNCTION = ['', '', 0, 0];
+const TOP_LEVEL = '(top level)';
+const NO_FUNCTION = ['', '', 0, 0, false];
 const engineError = Error;
 const { captureStackTrace } = Error;
 const { set } = Reflect;
 
-export const isPackage = (file: string): boolean => file.includes('/node_modules/');
-/** Where the scripts that lie within a page begin, as `file:line:column`. */
-export const inlineScripts = new Set<string>();
 const fileOf = (frame: Frame) => frame.getFileName() ?? '';
 const isProgram = (frame: Frame) => fileOf(frame) !== '' && !fileOf(frame).startsWith('node:');
+const isPackaged = (frame: Frame) =>
+  inPackage(fileOf(frame), frame.getLineNumber(), frame.getColumnNumber());
 
 function capture(): Frame[] | string | undefined {
   const holder: { stack?: Frame[] | string } = {};
@@ -42,18 +44,26 @@ function capture(): Frame[] | string | undefined {
 function nameOf(frame: Frame): string {
   const start = `${frame.getEnclosingLineNumber()}:${frame.getEnclosingColumnNumber()}`;
   const isWholeScript = start === '1:1' || inlineScripts.has(`${fileOf(frame)}:${start}`);
-  return frame.getFunctionName() || (isWholeScript ? '(top level)' : '');
+  return frame.getFunctionName() || (isWholeScript ? TOP_LEVEL : '');
 }
 
 function atItsLine(frame: Frame | undefined): unknown[] {
   if (frame === undefined || !isProgram(frame)) return NO_FUNCTION;
-  return [nameOf(frame), fileOf(frame), frame.getLineNumber(), frame.getColumnNumber()];
+  return [
+    nameOf(frame),
+    fileOf(frame),
+    frame.getLineNumber(),
+    frame.getColumnNumber(),
+    isPackaged(frame),
+  ];
 }
 
 function atItsStart(frame: Frame | undefined): unknown[] {
   if (frame === undefined) return NO_FUNCTION;
+  // A bundle begins with whichever file came first.
+  if (nameOf(frame) === TOP_LEVEL && sourceMapUrls.has(fileOf(frame))) return atItsLine(frame);
   const start = [frame.getEnclosingLineNumber(), frame.getEnclosingColumnNumber()];
-  return [nameOf(frame), fileOf(frame), ...start];
+  return [nameOf(frame), fileOf(frame), ...start, isPackaged(frame)];
 }
 
 /** Under a promise hook: how the reaction came about, and the frame that asked for it. */
@@ -78,7 +88,7 @@ export function readStack(): unknown[] {
   if (typeof captured !== 'object') return [];
   const frames = captured.filter((frame) => !frame.isAsync());
   const programs = frames.filter(isProgram);
-  const own = programs.filter((frame) => !isPackage(fileOf(frame)));
+  const own = programs.filter((frame) => !isPackaged(frame));
   const chosen = own.length > 0 ? own : programs;
   const [api, asker] = reactionOf(frames);
   const functions = [atItsLine(chosen[0]), atItsStart(chosen.at(-1)), atItsLine(asker)];

@@ -5,6 +5,7 @@ import { document, jsdom } from '../dom/jsdom.ts';
 import type { ElementImpl } from '../dom/types.ts';
 import { scrollOffset, scrollTo } from '../layout/scrolling.ts';
 import { resizeViewport } from '../layout/viewport.ts';
+import { pageWatcher } from '../loop/calls.ts';
 import { webLoop } from '../loop/native.ts';
 import { inSlot } from '../loop/tasks.ts';
 import { setHidden } from '../rendering/frames.ts';
