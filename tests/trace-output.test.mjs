@@ -87,7 +87,9 @@ test('the table says what a frame painted, and what it never showed', async (t) 
     list.removeAttribute('title');
     for (let i = 0; i < 50; i++) list.append(document.createElement('p'));
     for (let i = 0; i < 30; i++) list.setAttribute('data-' + i, '');`;
-  const table = await tableOf(t, source, 200, ['--host', 'browser']);
+  const inPage = (code) => tableOf(t, code, 200, ['--host', 'browser']);
+  assert.match(await inPage(source), /\(no frame followed\) +never shown/);
+  const table = await inPage(`${source} requestAnimationFrame(() => {});`);
   assert.match(table, /never shown #\d: body title none → "brief"\n/);
   assert.match(table, /painted #\d: p added to body \(50 times\)\n/);
   assert.match(table, /and 13 more changes\n/);

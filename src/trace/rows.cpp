@@ -73,15 +73,19 @@ class Describer {
       const StepId by = step.task != kNone ? run.tasks[step.task].by : kNone;
       // A folded step takes the number of its cause.
       numbers_[id] = !step.builtin ? ++shown_ : by != kNone ? numbers_[by] : 0;
-      if (step.place != kNone) ++uses[run.places[step.place].source];
+      if (step.place == kNone) continue;
+      // Only the user's files have their text.
+      const std::uint32_t source = run.places[step.place].source;
+      if (run.sources[source].text) ++uses[source];
     }
     for (const Task& task : run.tasks) {
       if (task.kind == StepKind::kMicrotask && task.queued > task.by) settles_[task.queued] = true;
     }
     for (const Change& change : run.changes) painted_.emplace(change.frame, &change);
     for (const Source& source : run.sources) files_.push_back(short_name(source));
-    if (is_terse && !uses.empty()) {
-      unnamed_file_.swap(files_[std::ranges::max_element(uses) - uses.begin()]);
+    const auto most_used = std::ranges::max_element(uses);
+    if (is_terse && most_used != uses.end() && *most_used > 0) {
+      unnamed_file_.swap(files_[most_used - uses.begin()]);
     }
   }
 
@@ -98,6 +102,7 @@ class Describer {
       if (id == gap) rows.push_back({.note = "… " + count_of(dropped, "step") + " dropped …"});
       if (!run_.steps[id].builtin) rows.push_back(row_for(id));
     }
+    if (painted_.contains(kNone)) rows.push_back(row_for_unpainted());
     rows.push_back({.note = printable(ending())});
     for (const std::string_view table : run_.truncated) {
       rows.push_back({.note = "The trace is too large for all of its " + std::string{table} + '.'});
@@ -131,6 +136,14 @@ class Describer {
     for (const Column column : {kThread, kFunction, kCause, kEffects}) {
       for (std::string& line : row.cells[column]) line = printable(line);
     }
+    return row;
+  }
+
+  Row row_for_unpainted() const {
+    Row row;
+    row.cells[kFunction] = {"(no frame followed)"};
+    add_changes(kNone, row.cells[kEffects]);
+    for (std::string& line : row.cells[kEffects]) line = printable(line);
     return row;
   }
 
@@ -218,7 +231,9 @@ class Describer {
     std::size_t unsaid = 0;
     for (auto [entry, end] = painted_.equal_range(frame); entry != end; ++entry) {
       const Change& change = *entry->second;
-      const std::string verdict = change.undone ? "never shown" : "painted";
+      const std::string verdict = change.undone    ? "never shown"
+                                  : frame != kNone ? "painted"
+                                                   : "to be painted";
       std::string line = joined(verdict, number_of(change.step)) + ": " + in_words(change);
       if (const auto same = std::ranges::find(said, line, &decltype(said)::value_type::first);
           same != said.end()) {

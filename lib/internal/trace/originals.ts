@@ -24,9 +24,10 @@ const maps = () => load<typeof import('../source-maps/lookup.ts')>('../source-ma
 /** Only its source map tells a bundle's packages from the user's own code. */
 export function inPackage(script: string, line: number, column: number): boolean {
   if (isPackage(script)) return true;
-  if (!sourceMapUrls.has(script)) return false;
+  if (!sourceMapUrls.has(script) || !maps().sourceMapOf(script)) return false;
   const original = maps().originalPosition(script, line, shifts.undo(script, line, column));
-  return original !== undefined && isPackage(original.file);
+  // What has no original is the bundler's.
+  return original === undefined || isPackage(original.file);
 }
 
 export function keepSources(): void {

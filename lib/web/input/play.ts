@@ -84,6 +84,7 @@ export function play(actions: Action[], performOne = perform): void {
     if (delay !== 0) input.arrival = clock.peek() + delay;
     input.isDiscrete = /click|type|key|mouse/.test(label);
     input.isWaiting = !waiting;
+    pageWatcher.timing?.(advance, delay > 0 ? delay : -1);
     webLoop.setReferenced(inSlot(webLoop.queueInput(label, delay), advance).slot, !waiting);
   };
   advance();
