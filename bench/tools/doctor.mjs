@@ -1,6 +1,6 @@
 // doctor.mjs [ROUNDS]: what `bucle doctor` costs each server in bench/servers, as the server's CPU
-// time for a request. wrk loads a plain and a watched server at the same time, on loopback, so that
-// whatever else the machine does falls on both.
+// time for a request. wrk loads plain and watched copies at the same time, on loopback, so that
+// whatever else the machine does falls on all of them. A second plain copy shows the noise.
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -35,19 +35,20 @@ async function costOfRequest({ server, url }, seconds) {
 
 const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-console.log('| Server | Plain, µs | Under doctor, µs | Cost |\n| --- | --- | --- | --- |');
+console.log('| Server | Plain, µs | Doctor adds | A second plain run adds |');
+console.log('| --- | --- | --- | --- |');
 for (const { name, cwd } of programsIn('bench/servers')) {
-  const both = [await start([name], cwd), await start(['doctor', name], cwd)];
+  const runs = await Promise.all([[], ['doctor'], []].map((mode) => start([...mode, name], cwd)));
   try {
-    await Promise.all(both.map((each) => costOfRequest(each, 3)));
+    await Promise.all(runs.map((run) => costOfRequest(run, 5)));
     for (let round = 0; round < rounds; round++) {
-      await Promise.all(both.map(async (each) => each.costs.push(await costOfRequest(each, 1))));
+      await Promise.all(runs.map(async (run) => run.costs.push(await costOfRequest(run, 1))));
     }
   } finally {
-    for (const { server } of both) server.kill('SIGKILL');
+    for (const { server } of runs) server.kill('SIGKILL');
   }
-  const [plain, watched] = both.map(({ costs }) => costs);
-  const percent = 100 * (median(watched.map((cost, round) => cost / plain[round])) - 1);
-  const cells = [name, median(plain).toFixed(1), median(watched).toFixed(1), percent.toFixed(0)];
-  console.log(`| ${cells.join(' | ')}% |`);
+  const [plain, ...others] = runs.map(({ costs }) => costs);
+  const added = others.map((costs) => median(costs.map((cost, round) => cost / plain[round])) - 1);
+  const percents = added.map((share) => `${(100 * share).toFixed(0)}%`);
+  console.log(`| ${[name, median(plain).toFixed(1), ...percents].join(' | ')} |`);
 }
