@@ -31,7 +31,7 @@ export function titleOf(recording: Recording, step: StepRef): string {
     return isScript ? words.names[TOP_LEVEL] : namelessTitle(recording, step);
   if (isScript) return words.start;
   if (recording.isPaint(step)) return words.phases.paint;
-  return recording.api(steps.task[step]) || words.builtin;
+  return recording.api(steps.task[step]) || words.names['(built-in)'];
 }
 
 export function endingOf(end: End, wordings = words.endings): string {

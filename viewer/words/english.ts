@@ -32,7 +32,6 @@ export const english = {
   callback: '{api} callback',
   aBuiltin: 'a built-in',
   anonymous: '(anonymous)',
-  builtin: '(built-in)',
   at: 'at',
   waited: 'waited',
   ran: 'ran',

@@ -32,7 +32,6 @@ export const spanish: Words = {
   callback: 'callback de {api}',
   aBuiltin: 'una función interna',
   anonymous: '(anónima)',
-  builtin: '(interno)',
   at: 'instante',
   waited: 'esperó',
   ran: 'duró',
