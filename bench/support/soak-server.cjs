@@ -1,8 +1,9 @@
 // The server that tools/soak.mjs loads: an express app that hashes in workers, which it replaces
 // as it goes. It sends its parent its port, and then its state whenever it is asked.
 const { hash } = require('node:crypto');
-const { readdirSync } = require('node:fs');
+const { readdirSync, readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
+const { getHeapSpaceStatistics } = require('node:v8');
 const { Worker, isMainThread, parentPort } = require('node:worker_threads');
 
 const JOBS_FOR_EACH_WORKER = 500;
@@ -43,9 +44,17 @@ function serve() {
   process.on('disconnect', () => process.exit());
   process.on('message', () => {
     globalThis.gc();
-    const { rss, heapUsed } = process.memoryUsage();
+    // Pages of mapped files come and go with the system's cache, so they are left out.
+    const privateKB = /RssAnon:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
     const descriptors = readdirSync('/proc/self/fd').length;
-    process.send({ residentMB: rss / 2 ** 20, heapMB: heapUsed / 2 ** 20, descriptors });
+    // V8 doubles its young generation now and then, up to a fixed size, so that is counted apart.
+    const young = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space');
+    process.send({
+      youngMB: young.physical_space_size / 2 ** 20,
+      otherPrivateMB: (privateKB * 1024 - young.physical_space_size) / 2 ** 20,
+      heapMB: process.memoryUsage().heapUsed / 2 ** 20,
+      descriptors,
+    });
   });
 }
 

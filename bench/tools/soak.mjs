@@ -20,7 +20,7 @@ const seconds = Number(values.seconds);
 const rate = Number(values.rate);
 const SAMPLES = 40;
 /** How far the last quarter's median may lie above that of the second, after the warm-up. */
-const ALLOWED_GROWTH = { residentMB: 8, heapMB: 1, descriptors: 8 };
+const ALLOWED_GROWTH = { otherPrivateMB: 8, heapMB: 1, descriptors: 8 };
 
 const program = path.join(import.meta.dirname, '../support/soak-server.cjs');
 const server = fork(program, { execPath: bucle, execArgv: ['--expose-gc'] });
@@ -82,13 +82,14 @@ server.removeAllListeners('exit').disconnect();
 
 const failures = outcomes.filter(Boolean);
 console.log(`${outcomes.length} requests, ${failures.length} lost`);
-for (const [name, allowed] of Object.entries(ALLOWED_GROWTH)) {
+for (const name of Object.keys(samples[0])) {
   const quarters = [0, 1, 2, 3].map((quarter) => {
     const part = samples.slice((quarter * SAMPLES) / 4, ((quarter + 1) * SAMPLES) / 4);
     return part.map((sample) => sample[name]).sort((a, b) => a - b)[part.length >> 1];
   });
   console.log(`${name} by quarter: ${quarters.map((median) => median.toFixed(1)).join(', ')}`);
-  if (quarters[3] - quarters[1] > allowed) failures.unshift(`${name} grew`);
+  if (quarters[3] - quarters[1] > (ALLOWED_GROWTH[name] ?? Infinity))
+    failures.unshift(`${name} grew`);
 }
 for (const failure of failures.slice(0, 10)) console.error(failure);
 process.exitCode = failures.length > 0 ? 1 : 0;
