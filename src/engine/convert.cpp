@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/utf8.h"
+
 namespace bucle::engine {
 
 Local<v8::String> new_string(v8::Isolate* isolate, std::string_view utf8) {
@@ -14,7 +16,7 @@ Local<v8::String> new_string(v8::Isolate* isolate, std::string_view utf8) {
 std::string to_utf8(v8::Isolate* isolate, Local<v8::String> text) {
   std::string utf8;
   utf8.resize_and_overwrite(text->Utf8LengthV2(isolate), [&](char* data, std::size_t size) {
-    return text->WriteUtf8V2(isolate, data, size, v8::String::WriteFlags::kReplaceInvalidUtf8);
+    return write_utf8(isolate, text, {data, size}).bytes_written;
   });
   return utf8;
 }

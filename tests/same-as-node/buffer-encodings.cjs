@@ -58,3 +58,18 @@ console.log(new TextDecoder('sjis').decode(Uint8Array.of(0x93, 0xfa, 0x96, 0x7b)
 console.log(Buffer.from('Y W*J-_j=YQ', 'base64'), Buffer.from('abz1', 'hex'), atob(btoa('\xff!')));
 console.log(transcode(Buffer.from('é€'), 'utf8', 'latin1'), new TextEncoder().encode('\ud800é'));
 console.log(new TextEncoder().encodeInto('a€😀', new Uint8Array(6)));
+// Runs of ASCII are copied in blocks, so each kind of character is tried at each place in one.
+const written = require('node:crypto').createHash('sha1');
+for (const odd of ['\x7f', 'é', '€', '😀', '\ud83d', '\ude00\ud83d']) {
+  for (let at = 0; at < 70; at++) {
+    const text = `${'a'.repeat(at)}${odd}${'b'.repeat(at % 2 === 0 ? 40 : 0)}`;
+    written.update(Buffer.from(text));
+    for (const size of [at, at + 1, at + 2, at + 3, at + 4, at + 37]) {
+      const room = Buffer.alloc(size);
+      written.update(`${room.write(text)} ${room.toString('hex')}`);
+      // Node stops early here in a Latin-1 string, though the character would fit.
+      if (odd !== 'é') written.update(JSON.stringify(new TextEncoder().encodeInto(text, room)));
+    }
+  }
+}
+console.log(written.digest('hex'));

@@ -2,6 +2,7 @@
 #include <cstring>
 
 #include "engine/binding.h"
+#include "engine/utf8.h"
 #include "node/bytes/validity.h"
 #include "node/bytes/view.h"
 
@@ -25,13 +26,12 @@ double write(Realm& realm, Bytes bytes, Text text, std::size_t start, std::size_
   return room.empty() ? 0 : static_cast<double>(Write(realm.isolate(), text, room));
 }
 
-std::size_t write_utf8(v8::Isolate* isolate, Text text, Bytes room, std::size_t* units_read) {
-  return text->WriteUtf8V2(isolate, reinterpret_cast<char*>(room.data()), room.size(),
-                           v8::String::WriteFlags::kReplaceInvalidUtf8, units_read);
+std::span<char> as_chars(Bytes bytes) {
+  return {reinterpret_cast<char*>(bytes.data()), bytes.size()};
 }
 
 std::size_t utf8(v8::Isolate* isolate, Text text, Bytes room) {
-  return write_utf8(isolate, text, room, nullptr);
+  return engine::write_utf8(isolate, text, as_chars(room)).bytes_written;
 }
 
 std::size_t latin1(v8::Isolate* isolate, Text text, Bytes room) {
@@ -120,8 +120,7 @@ double utf8_length(Realm& realm, Text text) {
 
 // Returns the bytes written, and leaves the number of code units that they hold in `units_read`.
 double encode_into(Realm& realm, Text text, Bytes room, Bytes units_read) {
-  std::size_t units = 0;
-  const std::size_t written = room.empty() ? 0 : write_utf8(realm.isolate(), text, room, &units);
+  const auto [units, written] = engine::write_utf8(realm.isolate(), text, as_chars(room));
   const auto count = static_cast<std::uint32_t>(units);
   if (units_read.size() == sizeof count) std::memcpy(units_read.data(), &count, sizeof count);
   return static_cast<double>(written);
