@@ -3,7 +3,6 @@
 const { hash } = require('node:crypto');
 const { readdirSync, readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
-const { getHeapSpaceStatistics } = require('node:v8');
 const { Worker, isMainThread, parentPort } = require('node:worker_threads');
 
 const JOBS_FOR_EACH_WORKER = 500;
@@ -47,11 +46,8 @@ function serve() {
     // Pages of mapped files come and go with the system's cache, so they are left out.
     const privateKB = /RssAnon:\s*(\d+)/.exec(readFileSync('/proc/self/status', 'utf8'))[1];
     const descriptors = readdirSync('/proc/self/fd').length;
-    // V8 doubles its young generation now and then, up to a fixed size, so that is counted apart.
-    const young = getHeapSpaceStatistics().find((space) => space.space_name === 'new_space');
     process.send({
-      youngMB: young.physical_space_size / 2 ** 20,
-      otherPrivateMB: (privateKB * 1024 - young.physical_space_size) / 2 ** 20,
+      privateMB: privateKB / 1024,
       heapMB: process.memoryUsage().heapUsed / 2 ** 20,
       descriptors,
     });

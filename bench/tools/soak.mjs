@@ -20,10 +20,12 @@ const seconds = Number(values.seconds);
 const rate = Number(values.rate);
 const SAMPLES = 40;
 /** How far the last quarter's median may lie above that of the second, after the warm-up. */
-const ALLOWED_GROWTH = { otherPrivateMB: 8, heapMB: 1, descriptors: 8 };
+const ALLOWED_GROWTH = { privateMB: 8, heapMB: 1, descriptors: 8 };
 
 const program = path.join(import.meta.dirname, '../support/soak-server.cjs');
-const server = fork(program, { execPath: bucle, execArgv: ['--expose-gc'] });
+// V8 would double its young generation for many minutes, and with it the garbage that waits there.
+const execArgv = ['--expose-gc', '--max-semi-space-size=2'];
+const server = fork(program, { execPath: bucle, execArgv });
 server.on('exit', (code, signal) => {
   throw new Error(`the server ended with ${signal ?? code}`);
 });
@@ -82,14 +84,13 @@ server.removeAllListeners('exit').disconnect();
 
 const failures = outcomes.filter(Boolean);
 console.log(`${outcomes.length} requests, ${failures.length} lost`);
-for (const name of Object.keys(samples[0])) {
+for (const [name, allowed] of Object.entries(ALLOWED_GROWTH)) {
   const quarters = [0, 1, 2, 3].map((quarter) => {
     const part = samples.slice((quarter * SAMPLES) / 4, ((quarter + 1) * SAMPLES) / 4);
     return part.map((sample) => sample[name]).sort((a, b) => a - b)[part.length >> 1];
   });
   console.log(`${name} by quarter: ${quarters.map((median) => median.toFixed(1)).join(', ')}`);
-  if (quarters[3] - quarters[1] > (ALLOWED_GROWTH[name] ?? Infinity))
-    failures.unshift(`${name} grew`);
+  if (quarters[3] - quarters[1] > allowed) failures.unshift(`${name} grew`);
 }
 for (const failure of failures.slice(0, 10)) console.error(failure);
 process.exitCode = failures.length > 0 ? 1 : 0;
