@@ -21,13 +21,14 @@ async function withBundle(t, { name, cwd }) {
   return { name, cwd: copy };
 }
 
+const prepare = (t, page) => (page.name.startsWith('react-') ? withBundle(t, page) : page);
+
 for (const page of programsIn('tests/cases/browser')) {
-  const prepare = (t) => (page.name.startsWith('react-') ? withBundle(t, page) : page);
-  test(page.name, async (t) => matchesRecording(await prepare(t)));
+  test(page.name, async (t) => matchesRecording(await prepare(t, page)));
 }
 
-// These show rules that hold in any timing, and the virtual clock saves their waits.
+// The virtual clock saves the waits of the larger set, and keeps a busy machine out of its orders.
 for (const page of [...programsIn('tests/cases/browser'), ...programsIn('tests/cases/pages')]) {
-  if (page.name.startsWith('react-')) continue;
-  test(`${page.name}, in virtual time`, () => matchesRecording(page, ['--clock', 'virtual']));
+  test(`${page.name}, in virtual time`, async (t) =>
+    matchesRecording(await prepare(t, page), ['--clock', 'virtual']));
 }

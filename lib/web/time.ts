@@ -6,8 +6,7 @@ import { webLoop } from './loop/native.ts';
 const STEPS_IN_MILLISECOND = 200;
 const { now, peek } = clock;
 
-const coarsen = (time: number) =>
-  Math.floor(time * STEPS_IN_MILLISECOND) / STEPS_IN_MILLISECOND;
+const coarsen = (time: number) => Math.floor(time * STEPS_IN_MILLISECOND) / STEPS_IN_MILLISECOND;
 
 clock.now = () => coarsen(now());
 

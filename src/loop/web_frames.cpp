@@ -35,19 +35,37 @@ void WebLoop::schedule_frame() {
   const std::size_t position = still || first ? choose(Choice::kFramePosition, 3) : 0;
   if (position == 1) {
     due = now;
-    frame_overdue_ = first ? now : starved;
   } else if (position == 2) {
     due = now + frame_interval_;
-    // The page is idle until then.
-    idle_deadline_ = due;
-    last_in_idle_period_ = std::numeric_limits<TaskQueues::Order>::max();
+    // The page is idle until then, unless it has only just been opened.
+    if (!first || now >= starved) {
+      idle_deadline_ = due;
+      last_in_idle_period_ = std::numeric_limits<TaskQueues::Order>::max();
+    }
   } else if (still) {
     due = now + kFrameLatency;
   }
-  frame_ = tasks_.add({.source = Phase::kResize, .due = due}, Queue::kDelayed);
+  beat_is_open_ = (still || first) && schedule() != nullptr;
+  frame_ = tasks_.add({.source = Phase::kResize, .due = due},
+                      position == 1 ? Queue::kNormal : Queue::kDelayed);
+}
+
+// Between two tasks, a search may bring such a frame forward: behind those that wait (1), or ahead
+// of them (2) if the page has not drawn for long.
+void WebLoop::place_frame(Time now) {
+  const bool may_overtake =
+      frame_time_ == Time::zero() || now - frame_time_ >= kLongestWithoutFrame;
+  const std::size_t position = choose(Choice::kFramePosition, may_overtake ? 3 : 2);
+  if (position == 0) return;
+  beat_is_open_ = false;
+  if (position == 2) frame_overdue_ = now;
+  if (tasks_[frame_].due <= now) return;
+  tasks_[frame_].due = now;
+  tasks_.requeue(frame_, Queue::kNormal);
 }
 
 void WebLoop::hurry_frame(Time now) {
+  if (beat_is_open_ && frame_ != kNone) place_frame(now);
   answering_input_ = frame_ != kNone && (answering_input_ || phase_ == Phase::kInput);
   if (frame_ == kNone || tasks_[frame_].priority == Priority::kOverdueFrame) return;
   if (answering_input_ || now >= frame_overdue_) {

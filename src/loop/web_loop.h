@@ -78,6 +78,7 @@ class WebLoop final : public Loop {
 
   // In web_frames.cpp.
   void schedule_frame();
+  void place_frame(Time now);
   void hurry_frame(Time now);
   Step begin_frame();
   Step continue_frame();
@@ -97,6 +98,7 @@ class WebLoop final : public Loop {
   Time frame_overdue_ = kNever;
   Slot frame_ = kNone;
   bool frame_wanted_ = false;
+  bool beat_is_open_ = false;  // Whether a search may still move the next frame.
   bool rendering_ = false;
   bool answering_input_ = false;
   // Callbacks queued after these wait for the next frame, and the next idle period.

@@ -36,6 +36,9 @@ WebLoop::Slot WebLoop::set_timer(Duration delay, bool repeats) {
   Task timer{.source = Phase::kTimers, .kind = StepKind::kTimer};
   timer.cause = announce(StepKind::kTimer, repeats ? "setInterval" : "setTimeout");
   delay = nest(timer, nesting_, std::max(delay, Duration::zero()));
+  if (delay > Duration::zero() && choose(Choice::kMillisecondBeforeArming, 2) == 1) {
+    clock().sleep(milliseconds{1});
+  }
   if (repeats) timer.period = delay;
   if (repeats || delay > Duration::zero()) timer.due = clock().now() + delay;
   const Queue queue = queue_for(timer, delay);

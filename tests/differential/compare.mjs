@@ -13,10 +13,11 @@ export async function compare(folder, name, source, judge) {
   const real = await judge(file);
   const plain = (await run([file])).stdout;
   if (real === plain && real !== '') return 'same';
+  let orders;
   for (const runs of ['100', '3000']) {
-    const orders = (await explore(['--runs', runs, file])).outcomes.map(({ stdout }) => stdout);
+    orders = (await explore(['--runs', runs, file])).outcomes.map(({ stdout }) => stdout);
     if (orders.includes(real) && orders.includes(plain)) return 'legal';
   }
   const oneLine = (output) => output.replaceAll('\n', ', ');
-  return `${name}\n${source}\nthe real host: ${oneLine(real)}\nbucle:         ${oneLine(plain)}`;
+  return `${name}\n${source}\nthe real host: ${oneLine(real)}\nbucle:         ${oneLine(plain)}\nthe search lacks ${orders.includes(real) ? "bucle's" : "the real host's"} order`;
 }

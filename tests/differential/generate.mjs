@@ -49,7 +49,18 @@ export const PAGE = {
   prelude: `addEventListener('error', (event) => { event.preventDefault(); log('uncaught ' + event.error.message); });
 addEventListener('unhandledrejection', (event) => { event.preventDefault(); log('unhandled ' + event.reason.message); });
 const fresh = () => document.body.appendChild(document.createElement('p'));
-setTimeout(() => console.log(seen.join('\\n')), 250);`,
+const posted = [];
+onmessage = ({ data }) => posted[data]();
+// A busy machine may still owe frames and idle periods, so it prints once they add nothing.
+setTimeout(async () => {
+  for (let count = -1; count < seen.length; ) {
+    count = seen.length;
+    await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 500 }));
+    await new Promise((resolve) => setTimeout(resolve, 10));
+  }
+  console.log(seen.join('\\n'));
+}, 200);`,
   forms: [
     ...SHARED_FORMS,
     (body) => `{ const p = fresh(); p.onclick = ${body}; p.click(); }`,
@@ -59,6 +70,9 @@ setTimeout(() => console.log(seen.join('\\n')), 250);`,
       `{ const c = new MessageChannel(); c.port1.onmessage = ${body}; c.port2.postMessage(0); }`,
     (body) => `scheduler.postTask(${body}, { priority: 'user-blocking' });`,
     (body) => `scheduler.postTask(${body}, { priority: 'background' });`,
+    (body) => `scheduler.postTask(${body});`,
+    (body) => `scheduler.yield().then(${body});`,
+    (body) => `postMessage(posted.push(${body}) - 1);`,
     (body) => `requestAnimationFrame(${body});`,
   ],
   acts: SHARED_ACTS,

@@ -8,11 +8,15 @@ const [name, first, count] = process.argv.slice(2);
 using folder = fs.mkdtempDisposableSync(path.join(os.tmpdir(), 'bucle-differential-'));
 const host = await hosts[name]();
 const tally = { same: 0, legal: 0, different: 0 };
-for (let seed = Number(first); seed < Number(first) + Number(count); seed++) {
-  const verdict = await host.check(folder.path, seed);
-  if (!(verdict in tally)) console.log(`${verdict}\n`);
-  tally[verdict in tally ? verdict : 'different']++;
+const seeds = Array.from({ length: count }, (_, index) => Number(first) + index).values();
+async function work() {
+  for (const seed of seeds) {
+    const verdict = await host.check(folder.path, seed);
+    if (!(verdict in tally)) console.log(`${verdict}\n`);
+    tally[verdict in tally ? verdict : 'different']++;
+  }
 }
+await Promise.all(Array.from({ length: host.lanes }, work));
 await host.close();
 console.log(tally);
 process.exitCode = tally.different === 0 ? 0 : 1;

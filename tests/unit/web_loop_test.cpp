@@ -238,10 +238,18 @@ TEST_F(WebLoopTest, ASearchMayLetATimerFallDueInAChainOfTasks) {
 }
 
 TEST_F(WebLoopTest, ASearchMayPutTheFirstFrameBeforeATimer) {
-  choices[Choice::kFramePosition] = 1;
+  choices[Choice::kFramePosition] = 2;
   timer(0ms, "timer");
   frame("frame");
   EXPECT_EQ(run(), "frame timer");
+}
+
+TEST_F(WebLoopTest, ASearchMayPutAFrameBetweenTwoTasks) {
+  choices[Choice::kFramePosition] = 1;
+  timer(0ms, "before");
+  frame("frame");
+  timer(0ms, "after");
+  EXPECT_EQ(run(), "before frame after");
 }
 
 }  // namespace

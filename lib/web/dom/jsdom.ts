@@ -19,7 +19,7 @@ import { cancelTask, queueTask, type Task } from '../loop/tasks.ts';
 import { ORIGIN } from '../net/origin.ts';
 import { pageTime } from '../time.ts';
 import { QuotaExceededError } from './quota-error.ts';
-import type { ElementImpl, EventImpl, Jsdom, NodeImpl } from './types.ts';
+import type { ElementImpl, EventImpl, Jsdom } from './types.ts';
 
 /** What the parser needs of a `Writable`. It is fed and drained synchronously. */
 abstract class ParserInput extends EventEmitter {
@@ -99,9 +99,6 @@ export const hooks = {
   os: {},
   images: {},
   styleChanged(): void {},
-  sheetsChanged(): void {},
-  restyle(_root: NodeImpl): void {},
-  treeChanged(_target: NodeImpl, _attribute: string | null, _added: NodeImpl[]): void {},
   mutated: undefined as Callback | undefined,
   notifying: undefined as Callback | undefined,
 };

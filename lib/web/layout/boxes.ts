@@ -113,12 +113,16 @@ export class Box {
     if (text === '0px') return 0;
     const [, percent, sign = '', pixels] = LENGTH.exec(text) ?? [];
     if (percent === undefined) return pixels === undefined ? undefined : Number(pixels);
-    const { parent } = this;
-    const isInFlow = parent && this.style('position') !== 'fixed';
-    const whole = isInFlow ? parent.#definiteContent(axis) : viewport()[axis];
+    const whole = this.#containerSize(axis);
     return whole === undefined
       ? undefined
       : (whole * Number(percent)) / 100 + Number(sign + (pixels ?? 0));
+  }
+
+  /** What percentages are of. */
+  #containerSize(axis: Axis): number | undefined {
+    if (this.isOutOfFlow) return this.offsetParent?.inner(axis) ?? viewport()[axis];
+    return this.parent ? this.parent.#definiteContent(axis) : viewport()[axis];
   }
 
   border(side: Side): number {

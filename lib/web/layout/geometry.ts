@@ -46,6 +46,7 @@ export function toDomRect({ left, top, width, height }: Rect, kind = 'DOMRectRea
 }
 
 function offsetOf(element: ElementImpl, axis: 'width' | 'height'): number {
+  if (element === document.body) return 0;
   const box = boxOf(element);
   const holder = box.isShown ? box.offsetParent : undefined;
   const start = holder
@@ -92,8 +93,9 @@ function getClientRects(this: object): object[] {
 /** What `getComputedStyle` gives. A block's width and height are those of its box. */
 function shownStyle(element: ElementImpl, property: string): string {
   styleUpdates.flush();
-  const isSize = (property === 'width' || property === 'height') && 'localName' in element;
-  const box = isSize ? boxOf(element) : undefined;
+  if (property !== 'width' && property !== 'height') return animatedStyle(element, property);
+  // A pseudo-element has no box.
+  const box = 'localName' in element ? boxOf(element) : undefined;
   if (!box?.isShown || box.style('display') === 'inline') return animatedStyle(element, property);
   return `${box[box.style('box-sizing') === 'border-box' ? 'outer' : 'content'](property)}px`;
 }

@@ -12,7 +12,7 @@ const HELD_FOR = 16;
 /** What to call in each frame. */
 export const tickers = new Set<() => void>();
 
-let events: [target: object, event: object, time: number][] = [];
+let events: [target: object, event: object][] = [];
 let heldTime = 0;
 let heldUntil = 0;
 let updating = false;
@@ -25,8 +25,8 @@ export function timelineTime(): number {
   return Math.max(heldTime, frameTime());
 }
 
-export function queueAnimationEvent(target: object, event: object, time = timelineTime()): void {
-  events.push([target, event, time]);
+export function queueAnimationEvent(target: object, event: object): void {
+  events.push([target, event]);
   if (!updating) requestFrame();
 }
 
@@ -35,7 +35,8 @@ export function updateAnimations(): void {
   for (const tick of [...tickers]) tick();
   checkpoint();
   updating = false;
-  const due = events.sort((a, b) => a[2] - b[2]);
+  // The standard sorts these by time, and Chromium does not.
+  const due = events;
   events = [];
   for (const [target, event] of due) dispatchTrusted(target, event);
 }

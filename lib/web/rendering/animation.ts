@@ -190,7 +190,10 @@ export class Animation extends EventTarget {
 
   #update(): void {
     const state = this.playState;
-    const fills = state === 'finished' && this.effect?.getComputedTiming().progress != null;
+    const { fill } = this.effect?.getTiming() ?? {};
+    const fills =
+      state === 'finished' &&
+      (fill === 'both' || fill === (this.#rate < 0 ? 'backwards' : 'forwards'));
     const applies = state === 'running' || state === 'paused' || fills;
     if (applies) current.add(this);
     else current.delete(this);
@@ -220,8 +223,7 @@ export class Animation extends EventTarget {
 
   #queueEvent(type: string): void {
     const init = { currentTime: this.currentTime, timelineTime: timelineTime() };
-    const endedAt = this.#startTime === null ? undefined : this.#startTime + this.#end / this.#rate;
-    queueAnimationEvent(this, new AnimationPlaybackEvent(type, init), endedAt);
+    queueAnimationEvent(this, new AnimationPlaybackEvent(type, init));
   }
 }
 defineHandlers(Animation.prototype, ['finish', 'cancel', 'remove']);

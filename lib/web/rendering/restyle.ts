@@ -12,6 +12,9 @@ const motions = new WeakMap<NodeImpl, Motion>();
 const moving = new Set<ElementImpl>();
 /** The roots of the subtrees that have changed. */
 const changed = new Set<NodeImpl>();
+/** The roots of those that have had no style yet. */
+let inserted = new WeakSet<NodeImpl>();
+let isStale = false;
 let hasInlineMotion = false;
 
 const isElement = (node: NodeImpl): node is ElementImpl => 'localName' in node;
@@ -26,65 +29,87 @@ function isShown(element: ElementImpl): boolean {
   return true;
 }
 
+const isWithin = (roots: WeakSet<NodeImpl>, node: NodeImpl | null): boolean =>
+  node !== null && (roots.has(node) || isWithin(roots, node.parentNode));
+
 function update(element: ElementImpl): void {
-  let motion = motions.get(element);
-  if (isShown(element)) {
-    motion ??= new Motion(element);
-    motions.set(element, motion);
-    motion.update();
-  } else {
-    motion?.stop();
+  const shown = isShown(element);
+  // Without a style from before the change, there is nothing to make a transition from.
+  if (!shown || isWithin(inserted, element)) {
+    motions.get(element)?.stop();
     motions.delete(element);
   }
-  if (motion?.isMoving) moving.add(element);
+  if (shown) motionOf(element).update();
+  if (motions.get(element)?.isMoving) moving.add(element);
   else moving.delete(element);
 }
 
-function isWithinChange(node: NodeImpl | null): boolean {
-  return node !== null && (changed.has(node) || isWithinChange(node.parentNode));
+function motionOf(element: ElementImpl): Motion {
+  if (!motions.has(element)) motions.set(element, new Motion(element));
+  return motions.get(element)!;
 }
 
-styleUpdates.flush = () => {
-  if (changed.size === 0) return;
+function mayMove(node: NodeImpl): node is ElementImpl {
+  if (!isElement(node)) return false;
   const { selector } = motionRules();
-  const mayMove = (node: NodeImpl) =>
-    isElement(node) &&
-    (motions.has(node) || declaresMotion(node) || (selector !== '' && node.matches(selector)));
-  const roots =
-    selector || hasInlineMotion
-      ? [...changed].filter((each) => !isWithinChange(each.parentNode))
-      : [];
-  changed.clear();
-  const removed = [...moving].filter((each) => !each.isConnected);
-  const found = roots.flatMap((root) => [
-    ...[root].filter(mayMove),
-    ...root._descendantsToArray(mayMove),
-  ]);
-  for (const element of new Set([...removed, ...found])) update(element as ElementImpl);
-};
+  return motions.has(node) || declaresMotion(node) || (selector !== '' && node.matches(selector));
+}
 
-hooks.restyle = (root) => {
-  if (!changed.has(document) && root.isConnected && (hasInlineMotion || motionRules().selector))
-    changed.add(root);
-};
+const hasMotion = () => hasInlineMotion || motionRules().selector !== '';
 
-hooks.sheetsChanged = () => {
-  forgetMotionRules();
-  changed.add(document);
-};
-
-hooks.treeChanged = (target, attribute, added) => {
-  if (attribute === 'style' && !motions.has(target) && declaresMotion(target)) {
-    hasInlineMotion = true;
-    // A transition and the change that it is for often come in one task, in this order.
-    if (target.isConnected && document.readyState !== 'loading' && !isWithinChange(target)) {
-      const motion = new Motion(target as ElementImpl);
-      motions.set(target, motion);
-      motion.remember();
-    }
+styleUpdates.flush = () => {
+  if (!isStale) return;
+  isStale = false;
+  const affected = new Set([...moving].filter((each) => !each.isConnected));
+  for (const root of hasMotion() ? changed : []) {
+    if (isWithin(changed, root.parentNode)) continue;
+    if (mayMove(root)) affected.add(root);
+    for (const element of root._descendantsToArray(mayMove)) affected.add(element);
   }
-  for (const root of attribute === null && (added.length > 0 || moving.size === 0)
-    ? added
-    : [target])
-    hooks.restyle(root);
+  changed.clear();
+  affected.forEach(update);
+  inserted = new WeakSet();
 };
+
+function restyle(root: NodeImpl): void {
+  isStale = true;
+  if (!changed.has(document) && root.isConnected && hasMotion()) changed.add(root);
+}
+
+/** For an element that is about to get a transition, perhaps along with the change that it is for. */
+function rememberStyle(element: ElementImpl): void {
+  if (motions.has(element) || !element.isConnected || isWithin(inserted, element)) return;
+  motionOf(element).remember();
+}
+
+Object.assign(hooks, {
+  restyle,
+  flushStyle: styleUpdates.flush,
+
+  sheetsChanged(): void {
+    forgetMotionRules();
+    isStale = true;
+    changed.add(document);
+  },
+
+  attributeWillChange(element: ElementImpl, name: string, value: string): void {
+    if (name !== 'class' || !element.isConnected || isWithin(inserted, element)) return;
+    const { selector } = motionRules();
+    if (selector && value.split(/\s+/).some((each) => selector.includes(`.${each}`)))
+      rememberStyle(element);
+  },
+
+  treeChanged(target: NodeImpl, attribute: string | null, added: NodeImpl[]): void {
+    if (attribute === 'style' && declaresMotion(target)) {
+      hasInlineMotion = true;
+      rememberStyle(target as ElementImpl);
+    }
+    if (!target.isConnected) return;
+    isStale = true;
+    if (attribute !== null) restyle(target);
+    for (const node of added) {
+      if (!isWithin(inserted, target)) inserted.add(node);
+      restyle(node);
+    }
+  },
+});

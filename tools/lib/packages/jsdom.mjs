@@ -174,6 +174,16 @@ const PATCHES = {
       'bucle.shownStyle(this._ownerNode, name)',
     ],
   ],
+  'living/attributes.js': [
+    [
+      'const oldValue = attribute._value;',
+      'bucle.attributeWillChange(element, attribute._localName, value); $&',
+    ],
+    [
+      'attributeList.push(attribute);',
+      'bucle.attributeWillChange(element, attribute._localName, attribute._value); $&',
+    ],
+  ],
   'nodes/Node-impl.js': [
     ['_invalidateSelectorState() {', '$& bucle.restyle(this.parentNode ?? this);'],
   ],
@@ -198,6 +208,7 @@ const PATCHES = {
     ],
     [/await this._queueATask\(/g, 'await ((steps) => signal.aborted || steps())('],
     ['setImmediate(() => {', 'bucle.queueDomTask(() => {'],
+    [/this.readyState = "complete";/g, 'bucle.flushStyle(); $&'],
     ['_clearStyleCache() {', '$& bucle.styleChanged();'],
     ['_clearStyleSheetCache() {', '$& bucle.sheetsChanged();'],
   ],
