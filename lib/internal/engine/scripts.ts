@@ -34,7 +34,10 @@ export type Importer = (
 /** Says who answers `import()`. A snapshot cannot hold this link, so a host makes it at start. */
 export const { handleImports } = binding<{ handleImports(importer: Importer): void }>('imports');
 
-function noteSourceMap<Code>(name: string, [code, sourceMapUrl]: Compiled<Code>): Code {
+function noteSourceMap<Code>(
+  name: string,
+  [code, sourceMapUrl]: [...Compiled<Code>, unknown?],
+): Code {
   if (sourceMapUrl) sourceMapUrls.set(name, sourceMapUrl);
   return code;
 }
