@@ -48,6 +48,6 @@ test('explore finds replies that cross in a React page, and none in its fixed tw
   const cwd = await buildApp(t, 'react-race');
   const failure = await findsRace([...INPUT, 'buggy.html'], 30, { cwd });
   assert.equal(failure.error, 'showing the results for "p"');
-  assert.match(failure.explanation, /the fetch at .* finishes after the 2nd fetch/);
+  assert.match(failure.explanation, /the fetch at .* (finishes|calls back) after the 2nd fetch/);
   await findsNoRace([...INPUT, 'fixed.html'], 30, { cwd });
 });

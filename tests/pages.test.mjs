@@ -159,9 +159,9 @@ async function ordersOf(t, script, input = '') {
     'user.input': input,
   });
   const args = ['--runs', '40', '--input', 'user.input', 'page.html'];
-  return (await explore(args, { cwd })).outcomes
-    .map(({ stdout }) => stdout.replaceAll('\n', ''))
-    .sort();
+  const { outcomes, inconclusive } = await explore(args, { cwd });
+  assert.equal(inconclusive, 0);
+  return outcomes.map(({ stdout }) => stdout.replaceAll('\n', '')).sort();
 }
 const SAY = 'const say = (text) => () => console.log(text);';
 

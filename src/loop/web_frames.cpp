@@ -61,7 +61,7 @@ void WebLoop::place_frame(Time now) {
   if (position == 2) frame_overdue_ = now;
   if (tasks_[frame_].due <= now) return;
   tasks_[frame_].due = now;
-  tasks_.requeue(frame_, Queue::kNormal);
+  tasks_.requeue(frame_, queue_of(tasks_[frame_].priority));
 }
 
 void WebLoop::hurry_frame(Time now) {

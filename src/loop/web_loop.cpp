@@ -63,6 +63,7 @@ WebLoop::Slot WebLoop::pick(Time now) {
         choose(Choice::kSlowTask, 2) == 1) {
       clock().sleep(next_timer() - now);
       release_due(clock().now());
+      if (priority > Priority::kNormal) return pick(clock().now());
     }
     return slot;
   }

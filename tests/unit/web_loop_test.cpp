@@ -237,6 +237,13 @@ TEST_F(WebLoopTest, ASearchMayLetATimerFallDueInAChainOfTasks) {
   EXPECT_EQ(run(), "a timer b");
 }
 
+TEST_F(WebLoopTest, ASearchMayLetATimerOvertakeABackgroundTask) {
+  choices[Choice::kSlowTask] = 1;
+  timer(2ms, "timer");
+  task("background", Priority::kBackground);
+  EXPECT_EQ(run(), "timer background");
+}
+
 TEST_F(WebLoopTest, ASearchMayPutTheFirstFrameBeforeATimer) {
   choices[Choice::kFramePosition] = 2;
   timer(0ms, "timer");
