@@ -27,8 +27,7 @@ Queues::Queues(const Run& run)
 std::set<Queues::Waiting>& Queues::queue_of(TaskId task) {
   const loop::StepKind kind = run_.tasks[task].kind;
   const Queue job = kind == loop::StepKind::kTick ? kTicks : kMicrotasks;
-  const bool is_job = kind == loop::StepKind::kTick || kind == loop::StepKind::kMicrotask;
-  return waiting_[run_.tasks[task].thread][is_job ? job : kTasks];
+  return waiting_[run_.tasks[task].thread][is_job(kind) ? job : kTasks];
 }
 
 void Queues::advance_past(StepId id) {

@@ -9,12 +9,6 @@ namespace bucle::trace {
 using loop::Cause;
 using loop::StepKind;
 
-namespace {
-
-bool is_job(StepKind kind) { return kind == StepKind::kTick || kind == StepKind::kMicrotask; }
-
-}  // namespace
-
 Recorder::Recorder(engine::Realm& realm, Log& log, std::string_view name, bool mutes)
     : loop_{realm.loop()},
       log_{log},

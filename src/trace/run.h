@@ -133,4 +133,9 @@ struct Run {
 
 std::string_view name_of(loop::StepKind kind);
 
+// Ticks and microtasks run between the loop's own steps.
+constexpr bool is_job(loop::StepKind kind) {
+  return kind == loop::StepKind::kTick || kind == loop::StepKind::kMicrotask;
+}
+
 }  // namespace bucle::trace
