@@ -4,23 +4,23 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { buildSync } from 'esbuild';
 import { bucle, folderWith, root } from './support/run.mjs';
 
 const { FUZZ_SEED = '1', FUZZ_ROUNDS = '12' } = process.env;
 // With no network and no other process in sight, a random call can reach nothing but its folder.
 const ALONE = ['--user', '--map-root-user', '--net', '--pid', '--fork', '--kill-child'];
 
-function survives(t, host, script, ...args) {
+function survives(t, program) {
   const cwd = folderWith(t);
   const logs = ['errors', 'calls'].map((name) => path.join(folderWith(t), name));
   const descriptors = logs.map((file) => fs.openSync(file, 'w'));
-  const program = [host, path.join(root, 'tests/fuzz', script), ...args, FUZZ_SEED, FUZZ_ROUNDS];
   const { status, signal } = spawnSync('unshare', [...ALONE, ...program], {
     cwd,
     env: { ...process.env, TMPDIR: cwd },
     detached: true,
     stdio: ['ignore', 'ignore', ...descriptors],
-    timeout: 120_000,
+    timeout: 60_000,
     killSignal: 'SIGKILL',
   });
   for (const descriptor of descriptors) fs.closeSync(descriptor);
@@ -29,23 +29,50 @@ function survives(t, host, script, ...args) {
   assert.match(last, /^survived/, `${signal ?? status} after ${last}\n${errors.slice(-4000)}`);
 }
 
-const bindingModules = fs
-  .globSync(`${root}/src/{engine,node}/**/*.cpp`)
-  .flatMap((file) => [...fs.readFileSync(file, 'utf8').matchAll(/BindingModule \w+\{\s*"(.+?)"/g)])
-  .map(([, name]) => name);
+const bindingsIn = (rooms) =>
+  fs
+    .globSync(`${root}/src/${rooms}/**/*.cpp`)
+    .flatMap((file) => [
+      ...fs.readFileSync(file, 'utf8').matchAll(/BindingModule \w+\{\s*"(.+?)"/g),
+    ])
+    .map(([, name]) => name);
 const builtIns = fs
   .globSync('**/*.ts', { cwd: `${root}/lib/node` })
   .map((file) => `node:${file.slice(0, -'.ts'.length)}`);
 
 test('there is something to call', () => {
-  assert.ok(bindingModules.includes('socket') && builtIns.includes('node:fs'));
+  assert.ok(bindingsIn('node').includes('socket') && builtIns.includes('node:fs'));
 });
 
-for (const name of bindingModules) {
-  test(`the binding ${name}`, (t) =>
-    survives(t, path.join(bucle, '../binding-host'), 'bindings.cjs', name));
+const entryPoints = [`${root}/tests/fuzz/bindings.cjs`];
+const [bundled] = buildSync({ entryPoints, bundle: true, write: false }).outputFiles;
+
+for (const [rooms, options] of [
+  ['{engine,node}', []],
+  ['web', ['--host', 'browser']],
+  ['electron', ['--host', 'electron']],
+  ['trace', ['trace']],
+  ['doctor', ['doctor']],
+  ['explore', ['replay', 'v1']],
+]) {
+  const command = [path.join(bucle, '../binding-host'), ...options];
+  for (const name of bindingsIn(rooms)) {
+    test(`the binding ${name}`, (t) => {
+      const settings = JSON.stringify({
+        name,
+        seed: Number(FUZZ_SEED),
+        count: Number(FUZZ_ROUNDS),
+      });
+      const folder = folderWith(t, {
+        'fuzz.js': `globalThis.SETTINGS = ${settings};\n${bundled.text}`,
+      });
+      survives(t, [...command, path.join(folder, 'fuzz.js')]);
+    });
+  }
 }
 
 for (const name of ['globalThis', ...builtIns]) {
-  test(name, (t) => survives(t, bucle, 'built-ins.cjs', name));
+  test(name, (t) =>
+    survives(t, [bucle, `${root}/tests/fuzz/built-ins.cjs`, name, FUZZ_SEED, FUZZ_ROUNDS]),
+  );
 }

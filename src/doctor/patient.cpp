@@ -216,6 +216,7 @@ std::uint32_t Patient::name_blocking_call(BlockingCall call) {
 
 bool Patient::enter_blocking_call(std::uint32_t index) {
   if (activity_.load(kRelaxed) != Activity::kProgram) return false;
+  if (index >= blocking_calls_.size()) return false;
   const BlockingCall& call = blocking_calls_[index];
   Chain chain = trace_call(call.api);
   const std::scoped_lock lock{mutex_};

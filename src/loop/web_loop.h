@@ -31,7 +31,9 @@ class WebLoop final : public Loop {
   using Loop::Loop;
 
   Step next();
-  void run_completion() { std::exchange(completion_, nullptr)(); }
+  void run_completion() {
+    if (completion_) std::exchange(completion_, nullptr)();
+  }
   bool awaits_time() const override { return tasks_.referenced() > 0; }
   bool alive() { return awaits_time() || registry().holds_loop(); }
   // After `kEnd`: waits for another thread, or for a task that does not hold the loop.

@@ -1,16 +1,14 @@
 // Calls functions with what they do not expect: wrong types, detached buffers, and objects that
 // detach a buffer or throw when they are read. Whatever they return is used in later calls.
-const { writeSync } = require('node:fs');
 const { randomFrom } = require('../support/random.cjs');
 
-const LOG = 3;
 const MOST_KEPT = 40;
 const LEFT_OUT = [
   // These end the run, or the handler that lets it go on, and are right to.
   /\.(_?kill|abort|exit|reallyExit)$/,
-  /process\.(stop|emit|removeAllListeners|_fatalException)$/,
-  // These take as long as their arguments say.
-  /\.(generatePrime(Sync)?|wait|checkpointAndStep|stepAfterThrow)$/,
+  /(process|page)\.(stop|emit|removeAllListeners|_fatalException)$/,
+  // These wait, or take as long as their arguments say.
+  /\.(generatePrime(Sync)?|wait|awaitNews|sleep|step|checkpointAndStep|stepAfterThrow)$/,
   // Each of these walks the whole heap.
   /\.(heirsOf|queryObjects|(get|write)HeapSnapshot)$/,
 ];
@@ -21,6 +19,11 @@ let inUse = [];
 function tracked(buffer) {
   inUse.push(buffer);
   return buffer;
+}
+
+function viewOf(size) {
+  const buffer = tracked(new ArrayBuffer(size));
+  return globalThis.Buffer?.from(buffer) ?? new Uint8Array(buffer);
 }
 
 function detachAll() {
@@ -74,8 +77,8 @@ const MAKERS = [
   () => Promise.resolve(),
   () => revoked(),
   () => tracked(new ArrayBuffer(16)),
-  () => Buffer.from(tracked(new ArrayBuffer(16))),
-  () => Buffer.from(tracked(new ArrayBuffer(70000))),
+  () => viewOf(16),
+  () => viewOf(70000),
   () => new Uint8Array(tracked(new ArrayBuffer(8192, { maxByteLength: 8192 }))),
   () => new Int32Array(new SharedArrayBuffer(16)),
   () => new Float64Array(tracked(new ArrayBuffer(8))),
@@ -86,8 +89,7 @@ const MAKERS = [
   () => detached(Uint8Array).buffer,
   () => ({ valueOf: afterDetaching(16), toString: afterDetaching('a') }),
   () => withGetter([], 0, afterDetaching('a')),
-  () =>
-    withGetter([Buffer.from(tracked(new ArrayBuffer(70000)))], 1, afterDetaching(Buffer.alloc(1))),
+  () => withGetter([viewOf(70000)], 1, afterDetaching(new Uint8Array(1))),
   () => withGetter([], 0, fail),
   () => new Proxy({}, { get: afterDetaching(undefined) }),
   () => new Proxy({}, { get: fail, ownKeys: fail }),
@@ -95,32 +97,12 @@ const MAKERS = [
 
 const isObject = (value) => typeof value === 'object' && value !== null;
 
-/** The language's own classes and functions, which are V8's to keep safe. */
-const THE_ENGINES = new Set(
-  require('node:vm')
-    .runInNewContext('Object.getOwnPropertyNames(globalThis)')
-    .filter((name) => !['globalThis', 'console'].includes(name))
-    .flatMap((name) => [globalThis[name], globalThis[name]?.prototype]),
-);
-
-/** The methods and getters of `object` and its prototypes, as [name, function, receiver]. */
-function membersOf(object, owner) {
-  const members = [];
-  for (let each = object; each && !THE_ENGINES.has(each); each = Object.getPrototypeOf(each)) {
-    for (const [key, { value, get }] of Object.entries(Object.getOwnPropertyDescriptors(each))) {
-      const member = get ?? value;
-      if (typeof member === 'function' && key !== 'constructor' && !THE_ENGINES.has(member))
-        members.push([`${owner}.${key}`, member, object]);
-    }
-  }
-  return members;
-}
-
 /**
- * Makes `count` calls to each of `members`. Descriptor 3 hears of each call before it is made, and at
+ * Makes `count` calls to each of `members`, which are [name, function, receiver].
+ * `log` hears of each call before it is made, and at
  * the end how many returned. `follow` lists the members of a result, which are then called too.
  */
-async function fuzz(members, { seed, count, follow = () => [], yields = true }) {
+async function fuzz(members, { seed, count, log, pause, follow = () => [] }) {
   const random = randomFrom(seed);
   const kept = [];
   const choose = () => random(MAKERS.length + 2 * Math.min(kept.length, 4));
@@ -130,7 +112,7 @@ async function fuzz(members, { seed, count, follow = () => [], yields = true }) 
   function call([name, member, receiver], choices) {
     inUse = [];
     const args = choices.map(make);
-    writeSync(LOG, `${name}(${choices})\n`);
+    log(`${name}(${choices})\n`);
     const isClass = /\.[A-Z]\w*$/.test(name) && member.prototype;
     const result = isClass ? new member(...args) : member.apply(receiver, args);
     returned++;
@@ -168,16 +150,14 @@ async function fuzz(members, { seed, count, follow = () => [], yields = true }) 
     }
   }
 
-  process.on('uncaughtException', () => {});
   for (let round = 0; round < count; round++) {
     for (const member of members) {
       const result = attempt(member);
       for (let calls = 0; result && calls < 6; calls++) attempt(memberOf(result, member[0]));
     }
-    if (yields) await new Promise(setImmediate);
+    await pause();
   }
-  writeSync(LOG, `survived ${returned}\n`);
-  process.reallyExit(0);
+  log(`survived ${returned}\n`);
 }
 
-module.exports = { fuzz, membersOf };
+module.exports = { fuzz };
