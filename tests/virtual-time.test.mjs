@@ -1,7 +1,7 @@
 // `--clock virtual` and `--for`.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { run } from './support/run.mjs';
+import { folderWith, run } from './support/run.mjs';
 
 const virtual = (source, ...options) => run(['--clock', 'virtual', ...options, '-e', source]);
 
@@ -68,4 +68,33 @@ for (const clock of ['real', 'virtual']) {
     test(`--for stops ${name} on the ${clock} clock`, () =>
       prints(run(['--clock', clock, '--for', '300ms', '-e', source]), '', 124));
   }
+}
+
+for (const mode of [
+  ['--clock', 'virtual'],
+  ['replay', 'v1'],
+]) {
+  test(`a file's age follows the program's clock under ${mode.join(' ')}`, async (t) => {
+    const cwd = folderWith(t, {
+      'ages.mjs': `import fs from 'node:fs';
+        import { setTimeout as sleep } from 'node:timers/promises';
+        const minutesOld = (file) => ['mtimeMs', 'birthtimeMs'].map((time) =>
+          Math.round((Date.now() - fs.statSync(file)[time]) / 60_000) + 0).join();
+        await sleep(600_000);
+        await fs.promises.writeFile('log', 'a');
+        fs.mkdirSync('lock');
+        await sleep(120_000);
+        console.log(minutesOld('log'), minutesOld('lock'));
+        fs.appendFileSync('log', 'b');
+        fs.rmdirSync('lock');
+        fs.mkdirSync('lock');
+        await sleep(60_000);
+        fs.renameSync('log', 'moved');
+        console.log(minutesOld('moved'), minutesOld('lock'));
+        fs.utimesSync('lock', new Date(), new Date(Date.now() - 300_000));
+        console.log(minutesOld('lock'));`,
+    });
+    const { stdout, stderr } = await run([...mode, 'ages.mjs'], { cwd });
+    assert.equal(stdout, '2,2 2,2\n1,3 1,1\n5,1\n', stderr || undefined);
+  });
 }

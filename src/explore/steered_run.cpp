@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "engine/binding.h"
+#include "engine/frames.h"
 #include "engine/output.h"
 #include "engine/pending_awaits.h"
 #include "engine/platform.h"
@@ -97,8 +98,10 @@ class Witness final : public loop::Observer {
 
 std::uint32_t here() { return the_run->places().here(); }
 void resume_from(std::uint32_t place) { the_run->places().resume_from(place); }
-void note_error(std::string message, std::string site) {
-  the_run->note_error(std::move(message), std::move(site));
+void note_error(std::string message, std::optional<std::string> script, std::optional<int> line) {
+  the_run->note_error(
+      std::move(message),
+      script ? engine::short_place(engine::path_of_script(*script), line.value_or(0)) : "");
 }
 
 const engine::BindingModule kBindings{

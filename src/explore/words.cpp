@@ -52,7 +52,7 @@ std::string thing_of(const Name& name) {
     case EventKind::kExit:
       return "child started";
     case EventKind::kWake:
-      return name.label == "main" ? "turn of the main thread" : "turn of the worker started";
+      return name.label == "main" ? "turn of the main thread" : "turn of the thread started";
     default:
       return name.label.substr(name.label.starts_with("fs.") ? 3 : 0);
   }

@@ -6,7 +6,7 @@ import { fatalErrors, type ThrowSite } from '../process/uncaught.ts';
 const native = binding<{
   here(): number;
   resumeFrom(place: number): void;
-  noteError(message: string, site: string): void;
+  noteError(message: string, script?: string, line?: number): void;
 }>('explore');
 
 // An operation that a built-in starts from a tick has no line of the user's on its stack.
@@ -19,19 +19,21 @@ function carryPlace(callback: Callback, type: string): Callback {
   };
 }
 
-function siteOf(stack: unknown, site?: ThrowSite): string {
-  const frames = [...String(stack).matchAll(/^ +at (?:.*\()?(?:async )?(.+?:\d+):\d+\)?$/gm)]
-    .map((frame) => frame[1])
-    .filter((place) => !place.startsWith('node:'));
-  const own = frames.find((place) => !place.includes('/node_modules/')) ?? frames[0];
-  return own ?? (site ? `${site.file}:${site.line}` : '');
+type Site = [script?: string, line?: number];
+
+function siteOf(stack: unknown, site?: ThrowSite): Site {
+  const frames = [...String(stack).matchAll(/^ +at (?:.*\()?(?:async )?(.+?):(\d+):\d+\)?$/gm)]
+    .map(([, script, line]) => [script, Number(line)] as [string, number])
+    .filter(([script]) => !script.startsWith('node:'));
+  const own = frames.find(([script]) => !script.includes('/node_modules/')) ?? frames[0];
+  return own ?? [site?.file, site?.line];
 }
 
 function note(error: unknown, site?: ThrowSite): void {
   try {
     const { message, stack } = Object(error);
     const text = typeof message === 'string' ? message : String(error);
-    native.noteError(text.split('\n', 1)[0], siteOf(stack, site));
+    native.noteError(text.split('\n', 1)[0], ...siteOf(stack, site));
   } catch {
     // A value whose getters throw is still told apart by its exit code.
   }

@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 
+#include "node/fs/file_times.h"
 #include "node/fs/operation.h"
 
 namespace bucle::node::fs {
@@ -43,6 +44,7 @@ Fields fields_of(const HeldBytes& target, std::size_t unsigned_count, auto... va
 
 Outcome<Fields> status_from(SystemCall&& stat, const HeldBytes& target) {
   if (stat.failed()) return stat.error();
+  show_virtual_times(stat->statbuf);
   const uv_stat_t& s = stat->statbuf;
   return fields_of(target, 10, s.st_dev, s.st_mode, s.st_nlink, s.st_uid, s.st_gid, s.st_rdev,
                    s.st_blksize, s.st_ino, s.st_size, s.st_blocks, s.st_atim.tv_sec,
@@ -86,7 +88,7 @@ int chown(const File& file, std::int64_t user, std::int64_t group) {
 
 template <auto Function, typename File>
 int utime(const File& file, double accessed, double modified) {
-  return call(Function, subject(file), accessed, modified);
+  return noted(call(Function, subject(file), accessed, modified), subject(file), Change::kTimesSet);
 }
 
 const engine::BindingModule kAttributes{

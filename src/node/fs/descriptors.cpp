@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "engine/tap.h"
+#include "node/fs/file_times.h"
 #include "node/fs/ledger.h"
 #include "node/fs/operation.h"
 
@@ -47,7 +48,7 @@ int write(int fd, const HeldBytes& held, std::size_t offset, std::size_t size, P
   const uv_buf_t part = part_of(held, offset, size);
   engine::Tap* tap = engine::Tap::current;
   if (tap != nullptr && tap->wrote(fd, {part.base, part.len})) return static_cast<int>(part.len);
-  return transfer<uv_fs_write>(fd, held, offset, size, at);
+  return noted(transfer<uv_fs_write>(fd, held, offset, size, at), fd, Change::kWritten);
 }
 
 template <auto Transfer>
@@ -58,10 +59,15 @@ int transfer_many(int fd, const std::vector<HeldBytes>& list, Position at) {
   return call(Transfer, fd, parts.data(), static_cast<unsigned>(parts.size()), at.offset);
 }
 
+int write_many(int fd, const std::vector<HeldBytes>& list, Position at) {
+  return noted(transfer_many<uv_fs_write>(fd, list, at), fd, Change::kWritten);
+}
+
 int open(const Path& path, OpenFlags flags, std::uint32_t mode, const Tracking& tracking) {
   const int fd = call(uv_fs_open, path.c_str(), flags.bits, static_cast<int>(mode));
   if (fd >= 0 && tracking.ledger) tracking.ledger->opened(fd);
-  return fd;
+  if ((flags.bits & O_EXCL) != 0) return noted(fd, fd, Change::kMade);
+  return (flags.bits & O_TRUNC) != 0 ? noted(fd, fd, Change::kWritten) : fd;
 }
 
 int close(int fd, const Tracking& tracking) {
@@ -74,7 +80,9 @@ int on_descriptor(int fd) {
   return call(Function, fd);
 }
 
-int ftruncate(int fd, std::int64_t size) { return call(uv_fs_ftruncate, fd, size); }
+int ftruncate(int fd, std::int64_t size) {
+  return noted(call(uv_fs_ftruncate, fd, size), fd, Change::kWritten);
+}
 
 // Closes a FileHandle's descriptor if the handle is collected, or its realm ends, while it is open.
 struct DescriptorOwner final : engine::Resource {
@@ -103,7 +111,7 @@ const engine::BindingModule kDescriptors{
         operation<transfer<uv_fs_read>, "fs.read">(),
         operation<write, "fs.write">(),
         operation<transfer_many<uv_fs_read>, "fs.readv">(),
-        operation<transfer_many<uv_fs_write>, "fs.writev">(),
+        operation<write_many, "fs.writev">(),
         operation<on_descriptor<uv_fs_fsync>, "fs.fsync">(),
         operation<on_descriptor<uv_fs_fdatasync>, "fs.fdatasync">(),
         operation<ftruncate, "fs.ftruncate">(),

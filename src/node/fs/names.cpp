@@ -1,4 +1,5 @@
 // Making, moving, resolving and removing names.
+#include "node/fs/file_times.h"
 #include "node/fs/operation.h"
 
 namespace bucle::node::fs {
@@ -20,11 +21,12 @@ int link(const ChangedPath& from, const ChangedPath& to) {
 
 template <auto Function>
 int derive(const Path& from, const ChangedPath& to, int flags) {
-  return call(Function, from.c_str(), to.c_str(), flags);
+  return noted(call(Function, from.c_str(), to.c_str(), flags), to.c_str(), Change::kMade);
 }
 
 int mkdir(const ChangedPath& path, std::uint32_t mode) {
-  return call(uv_fs_mkdir, path.c_str(), static_cast<int>(mode));
+  return noted(call(uv_fs_mkdir, path.c_str(), static_cast<int>(mode)), path.c_str(),
+               Change::kMade);
 }
 
 // Returns the outermost folder that it made, if any.
@@ -56,6 +58,7 @@ Outcome<std::optional<Name>> mkdirp(const ChangedPath& path, std::uint32_t mode)
 Outcome<Name> mkdtemp(const ChangedPath& pattern, bool raw) {
   SystemCall made{uv_fs_mkdtemp, pattern.c_str()};
   if (made.failed()) return made.error();
+  noted(0, made->path, Change::kMade);
   return Name{made->path, raw};
 }
 

@@ -1,6 +1,16 @@
 #include "node/fs/work.h"
 
+#include "node/fs/file_times.h"
+
 namespace bucle::node::fs {
+namespace {
+
+std::optional<loop::Duration> virtual_calendar(engine::Realm& realm) {
+  if (realm.port().in_virtual_time() == nullptr) return {};
+  return realm.loop().clock().origin() + realm.loop().clock().now();
+}
+
+}  // namespace
 
 void Work::submit(engine::Realm& realm, std::unique_ptr<Work> owned) {
   Work& work = *owned;
@@ -9,7 +19,9 @@ void Work::submit(engine::Realm& realm, std::unique_ptr<Work> owned) {
   realm.port().submit({
       .label = work.label(all_steps),
       .work =
-          [&work, all_steps] {
+          [&realm, &work, all_steps, submitted = virtual_calendar(realm)] {
+            // Only a search's loop stands still while a job runs, so that its clock can be read.
+            virtual_present = all_steps ? submitted : virtual_calendar(realm);
             do {
               work.finished_ = work.step();
             } while (all_steps && !work.finished_);
@@ -30,6 +42,7 @@ Value Work::perform(engine::Realm& realm, std::unique_ptr<Work> work,
     submit(realm, std::move(work));
     return v8::Undefined(realm.isolate());
   }
+  virtual_present = virtual_calendar(realm);
   while (!work->step()) {
   }
   return work->result(realm);
