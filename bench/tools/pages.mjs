@@ -60,7 +60,7 @@ for (const name of fs.globSync('*-burst.html', { cwd: page('') }).sort()) {
 }
 await browser.close();
 
-for (const nodes of [1e3, 1e4, 1e5]) {
+for (const nodes of [2000, 20_000]) {
   const source = fs.readFileSync(page('nodes.html'), 'utf8').replace('1000', nodes);
   const file = path.join(profile.path, 'nodes.html');
   fs.writeFileSync(file, source);
