@@ -63,6 +63,10 @@ const dialog =
     return answer;
   };
 
+function requireWindow(receiver: unknown): void {
+  if ((receiver ?? globalThis) !== globalThis) throw new TypeError('Illegal invocation');
+}
+
 export function defineGlobals(): void {
   defineInterfaces({
     Animation,
@@ -110,10 +114,11 @@ export function defineGlobals(): void {
     fetch: (input: unknown, init: unknown = undefined) => network().fetch(input, init),
     isSecureContext: true,
     get performance() {
-      if ((this ?? globalThis) !== globalThis) throw new TypeError('Illegal invocation');
+      requireWindow(this);
       return performance;
     },
     set performance(value) {
+      requireWindow(this);
       Object.defineProperty(globalThis, 'performance', { value, writable: true });
     },
     postMessage,
