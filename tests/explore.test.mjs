@@ -200,6 +200,16 @@ test('a program that would wait for ever fails', async (t) => {
   await findsNoRace(['--for', '1s', 'app.cjs'], 2, options);
 });
 
+test('a program that retries until it is in time ends in every run', async (t) => {
+  const cwd = folderWith(t, {
+    'app.mjs': `import { stat } from 'node:fs/promises';
+      import { setTimeout as sleep } from 'node:timers/promises';
+      const attempt = async () => { for (let i = 0; i < 8; i++) await stat('.'); return true; };
+      while (!(await Promise.race([attempt(), sleep(50)])));`,
+  });
+  await findsNoRace(['app.mjs'], 150, { cwd });
+});
+
 test('a failure that does not repeat is said to depend on the outside', async (t) => {
   const report = await explore(
     ['--runs', '1', 'app.cjs'],

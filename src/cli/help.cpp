@@ -41,6 +41,8 @@ std::string help_for(std::string_view name) {
   for (const Option& option : options()) {
     if (option.help.empty() || !(option.commands.empty() || option.commands.contains(name)))
       continue;
+    // Every command takes these, since a test file can be run like any other.
+    if (option.name.starts_with("--test") && name != "test") continue;
     const std::string alias = option.alias.empty() ? "" : std::string{option.alias} + ", ";
     text += row(alias + std::string{option.name} + " " + std::string{option.value}, option.help);
   }

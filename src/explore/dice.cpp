@@ -21,6 +21,8 @@ Dice::Dice(std::uint32_t seed, std::uint32_t events)
 }
 
 std::optional<std::uint32_t> Dice::hold(std::uint32_t operation, std::uint32_t place) {
+  // A program that retries until it is in time would otherwise never end.
+  if (++events_seen_ > 4 * events_ + 50) return {};
   const auto is_one_in_four = [&](std::uint32_t id) {
     return (id + seed_) * 2654435761U >> 30 == 0;
   };

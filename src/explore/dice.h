@@ -26,6 +26,7 @@ class Dice {
   std::minstd_rand random_;
   std::uint32_t seed_;
   double events_;
+  double events_seen_ = 0;
   double hold_chance_;
   double longest_chance_;
   double option_chance_;
