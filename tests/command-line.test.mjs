@@ -35,3 +35,9 @@ test('a --stack-size beyond the usual stack still ends in a RangeError', async (
     'let n = 0; try { (function f() { n++; f(); })(); } catch (e) { e.name + (n > 2e5) }';
   assert.equal((await run(['--stack-size=50000', '-p', code])).stdout, 'RangeErrortrue\n');
 });
+
+test('an error is shown even if the program has broken the means of reporting it', async () => {
+  const broken = 'Object.defineProperty(process, "_fatalException", { get() { throw 0; } })';
+  const { stderr, code } = await run(['-e', `${broken}; throw new Error('the cause')`]);
+  assert.deepEqual([stderr, code], ['Uncaught Error: the cause\n', 7]);
+});

@@ -369,6 +369,19 @@ test('--calls has the pushes and pops, and an await is one of each', async (t) =
   );
 });
 
+test('--calls leaves a stack overflow, and the line that an error quotes, as they were', async (t) => {
+  const rethrow = 'const rethrow = (error) => { throw new Error(error.name); };';
+  const cwd = folderWith(t, {
+    'a.js': lines(
+      'const deeper = () => deeper() + 1;',
+      rethrow,
+      'try { deeper(); } catch (e) { rethrow(e); }',
+    ),
+  });
+  const { stderr } = await run(['trace', '--calls', '--html', 'out.html', 'a.js'], { cwd });
+  assert.ok(stderr.includes(`\n${rethrow}\n${' '.repeat(29)}^\n\nError: RangeError\n`), stderr);
+});
+
 test('--calls changes nothing that a program computes', async (t) => {
   const source = lines(
     "function strict() { 'use strict'; return this; }",

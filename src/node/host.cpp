@@ -1,7 +1,10 @@
 #include "node/host.h"
 
+#include <unistd.h>
+
 #include "engine/binding.h"
 #include "engine/origin.h"
+#include "engine/output.h"
 #include "engine/thread.h"
 #include "node/steps.h"
 
@@ -26,6 +29,11 @@ bool guarded(Realm& realm, std::string_view module, std::string_view function) {
           .call(kLifecycle, "onThrow",
                 {caught.Exception(), engine::describe_site(realm, caught.Message())})
           .IsEmpty()) {
+    // The program has broken what lib/ needs for a report. The engine's own text needs nothing.
+    if (!realm.stopping() && !caught.Message().IsEmpty()) {
+      engine::write_fully(STDERR_FILENO,
+                          engine::to_utf8(realm.isolate(), caught.Message()->Get()) + '\n');
+    }
     realm.stop(kExitHandlerFailed);
   }
   return false;

@@ -1,11 +1,15 @@
 // `--calls`: the program's functions report when they come onto the stack and leave it.
 import type { Origin } from '../engine/scripts.ts';
 import { type SourceKind, sourceTools } from '../engine/sources.ts';
+import { fatalErrors, type ThrowSite } from '../process/uncaught.ts';
 import { ENTER, type Insertion, insertionsFor, type Position } from './instrument.ts';
 import { recorder } from './native.ts';
 import { isPackage, shifts } from './originals.ts';
 
 const { noteCall } = recorder;
+const { apply } = Reflect;
+/** As arguments these take 48 KB of stack, which is more than the engine wants to compile a function. */
+const SPARE_ROOM = Array<number>(6144).fill(0);
 
 /** One call of a function. `await` and `yield` take it off the stack for a while. */
 class Activation {
@@ -58,6 +62,20 @@ function originalColumn(script: string, line: number, shifted: number): number {
   return column;
 }
 
+function originalSite(site: ThrowSite): ThrowSite {
+  const { file = '', line } = site;
+  let { text } = site;
+  for (const insertion of inserted.get(file)?.get(line) ?? [])
+    text = text.replace(insertion.text, '');
+  const unshifted = (index: number) => originalColumn(file, line, index + 1) - 1;
+  return {
+    ...site,
+    text,
+    start: unshifted(site.start),
+    end: Math.max(unshifted(site.end), unshifted(site.start) + 1),
+  };
+}
+
 function instrument(source: string, origin: Origin, kind: SourceKind): string {
   // A page's inline script begins somewhere in its file.
   const [script, linesBefore = 0, columnsBefore = 0] = origin;
@@ -80,9 +98,15 @@ function instrument(source: string, origin: Origin, kind: SourceKind): string {
 }
 
 export function recordCalls(): void {
-  const enter = (name: number, place: number) => new Activation(name, place);
+  const enter = (name: number, place: number) => {
+    // A stack that overflows must do so here and not on the way out, which would change the error.
+    apply(Boolean, undefined, SPARE_ROOM);
+    return new Activation(name, place);
+  };
   Object.defineProperty(globalThis, ENTER, { value: enter });
   shifts.undo = originalColumn;
+  const { report } = fatalErrors;
+  fatalErrors.report = (error, site) => report(error, site && originalSite(site));
   const { rewrite } = sourceTools;
   sourceTools.rewrite = (given, origin, kind) => {
     const source = rewrite(given, origin, kind);
