@@ -13,18 +13,22 @@ const ALONE = ['--user', '--map-root-user', '--net', '--pid', '--fork', '--kill-
 
 function survives(t, program) {
   const cwd = folderWith(t);
-  const logs = ['errors', 'calls'].map((name) => path.join(folderWith(t), name));
-  const descriptors = logs.map((file) => fs.openSync(file, 'w'));
+  // Not even /dev/null is shared: a random `fchmod` would change the machine's own.
+  const logs = ['input', 'output', 'errors', 'calls'].map((name) => path.join(folderWith(t), name));
+  const descriptors = logs.map((file) => fs.openSync(file, 'w+'));
   const { status, signal } = spawnSync('unshare', [...ALONE, ...program], {
     cwd,
     env: { ...process.env, TMPDIR: cwd },
     detached: true,
-    stdio: ['ignore', 'ignore', ...descriptors],
+    stdio: descriptors,
     timeout: 60_000,
     killSignal: 'SIGKILL',
   });
   for (const descriptor of descriptors) fs.closeSync(descriptor);
-  const [errors, calls] = logs.map((file) => fs.readFileSync(file, 'utf8'));
+  const [errors, calls] = logs.slice(2).map((file) => {
+    fs.chmodSync(file, 0o600);
+    return fs.readFileSync(file, 'utf8');
+  });
   const last = calls.trimEnd().split('\n').at(-1);
   assert.match(last, /^survived/, `${signal ?? status} after ${last}\n${errors.slice(-4000)}`);
 }

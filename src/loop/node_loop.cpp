@@ -127,7 +127,8 @@ void NodeLoop::begin_timers(Stage stage) {
       clock().sleep(milliseconds{left});
     }
   }
-  timers_began_ = clock().millisecond();
+  // At the limit nothing starts, since a worker would be ended in the middle of it.
+  timers_began_ = reached_limit() ? -1 : clock().millisecond();
 }
 
 void NodeLoop::begin_poll() {
