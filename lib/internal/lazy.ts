@@ -1,3 +1,7 @@
+/** Without a prototype, since a program may give `Object.prototype` a `get` or a `value`. */
+const descriptor = (fields: PropertyDescriptor) =>
+  ({ __proto__: null, configurable: true, ...fields }) as PropertyDescriptor;
+
 /** Gives `target` properties that are computed on first use and are ordinary from then on. */
 export function defineLazy(
   target: object,
@@ -6,22 +10,13 @@ export function defineLazy(
 ): void {
   for (const [name, compute] of Object.entries(getters)) {
     const settle = (value: unknown) =>
-      Reflect.defineProperty(target, name, {
-        value,
-        writable: true,
-        configurable: true,
-        enumerable,
-      });
-    Object.defineProperty(target, name, {
-      get() {
-        const value = compute();
-        settle(value);
-        return value;
-      },
-      set: settle,
-      configurable: true,
-      enumerable,
-    });
+      Reflect.defineProperty(target, name, descriptor({ value, writable: true, enumerable }));
+    const get = () => {
+      const value = compute();
+      settle(value);
+      return value;
+    };
+    Object.defineProperty(target, name, descriptor({ get, set: settle, enumerable }));
   }
 }
 
