@@ -1,7 +1,7 @@
 // Where bucle differs from Node on purpose, or where Node cannot be the judge.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { run } from './support/run.mjs';
+import { run, sameAsNode } from './support/run.mjs';
 
 const MISSING = {
   cluster: 'fork',
@@ -56,4 +56,25 @@ test('the null digest and the null cipher are refused', async () => {
 test('FORCE_COLOR colours what the console prints', async () => {
   const { stdout } = await run(['-e', 'console.log("a", 1)'], { env: { FORCE_COLOR: '1' } });
   assert.equal(stdout, 'a \x1b[33m1\x1b[39m\n');
+});
+
+for (const field of ['get', 'value']) {
+  test(`members that load on first use work when Object.prototype has a ${field}`, async () => {
+    const program = `
+      Object.prototype.${field} = () => {};
+      const tty = require('node:tty');
+      tty.ReadStream = 'replaced';
+      const { name } = require('node:events').EventEmitterAsyncResource;
+      delete Object.prototype.${field};
+      console.log(Object.getOwnPropertyDescriptor(tty, 'ReadStream').value, name);`;
+    const { stdout, stderr } = await run(['-e', program]);
+    assert.equal(stdout, 'replaced EventEmitterAsyncResource\n', stderr);
+  });
+}
+
+test("a failed system call of os throws Node's SystemError", async () => {
+  const program = `try { os.getPriority(2 ** 31 - 1); } catch (error) {
+    console.log(error.stack.split('\\n')[0], String(error), Object.keys(error), error.info);
+  }`;
+  await sameAsNode(['-e', program]);
 });

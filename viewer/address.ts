@@ -24,7 +24,7 @@ export function parseAddress(hash: string): Address {
   return Object.fromEntries(new URLSearchParams(hash.slice(1)));
 }
 
-export function hashOf(address: Address): string {
+function hashOf(address: Address): string {
   return `#${new URLSearchParams(Object.entries(address).filter(([, value]) => value))}`;
 }
 

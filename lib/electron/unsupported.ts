@@ -27,7 +27,7 @@ export function missingModules(names: string): Record<string, object> {
 
 const warned = new Set<string>();
 
-export function warnOfIgnored(name: string): void {
+function warnOfIgnored(name: string): void {
   if (warned.has(name)) return;
   warned.add(name);
   writeFully(2, `bucle does not support ${feature(name)}, and ignores the call\n`);

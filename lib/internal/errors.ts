@@ -68,6 +68,11 @@ function describeExpected(expected: readonly string[]): string {
 
 const roleOf = (name: string) => (name.includes('.') ? 'property' : 'argument');
 
+/** For the few type errors that Node words in their own way. */
+export function wrongType(message: string): CodedError {
+  return codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+}
+
 export function invalidArgType(
   name: string,
   expected: string | readonly string[],
@@ -115,6 +120,10 @@ export function invalidThis(type: string): CodedError {
   return codedError(TypeError, 'ERR_INVALID_THIS', `Value of "this" must be of type ${type}`);
 }
 
+export function invalidState(problem: string, Base: ErrorConstructor = Error): CodedError {
+  return codedError(Base, 'ERR_INVALID_STATE', `Invalid state: ${problem}`);
+}
+
 export function illegalConstructor(): CodedError {
   return codedError(TypeError, 'ERR_ILLEGAL_CONSTRUCTOR', 'Illegal constructor');
 }
@@ -140,4 +149,8 @@ export class AbortError extends Error {
 /** What an operation fails with when its signal is aborted. */
 export function abortedBy(signal: { reason: unknown }): AbortError {
   return new AbortError(undefined, { cause: signal.reason });
+}
+
+export function throwIfAborted(signal: { aborted: boolean; reason: unknown } | undefined): void {
+  if (signal?.aborted) throw abortedBy(signal);
 }

@@ -1,4 +1,6 @@
 // Errors from the operating system. Bindings return them as negative errno numbers.
+import { type CodedError, codedError } from './errors.ts';
+
 const native = binding<{ systemErrors(): [number, string, string][] }>('process');
 
 export interface SystemError extends Error {
@@ -22,6 +24,8 @@ export function errnoName(errno: number): string {
   return systemErrorMap().get(errno)?.[0] ?? `Unknown system error ${errno}`;
 }
 
+const errnoDescription = (errno: number) => systemErrorMap().get(errno)?.[1] ?? 'unknown error';
+
 /** The negative number of a name such as `ENOENT`. */
 export function errnoOf(name: string): number {
   return systemErrorMap()
@@ -40,8 +44,7 @@ export function fileError(
   path?: string,
   dest?: string,
 ): SystemError {
-  const description = systemErrorMap().get(errno)?.[1] ?? 'unknown error';
-  let message = `${errnoName(errno)}: ${description}, ${syscall}`;
+  let message = `${errnoName(errno)}: ${errnoDescription(errno)}, ${syscall}`;
   if (path !== undefined) message += ` '${path}'`;
   if (dest !== undefined) message += ` -> '${dest}'`;
   const paths = { ...(path !== undefined && { path }), ...(dest !== undefined && { dest }) };
@@ -51,4 +54,25 @@ export function fileError(
 /** As sockets and processes report it: "connect ECONNREFUSED 127.0.0.1:80". */
 export function errnoError(errno: number, syscall: string, detail = '', more = {}): SystemError {
   return create(`${syscall} ${errnoName(errno)}${detail && ` ${detail}`}`, errno, syscall, more);
+}
+
+const WrappingError = class SystemError extends Error {};
+Object.defineProperty(WrappingError.prototype, 'name', { value: 'SystemError', writable: true });
+
+/** Node's `SystemError` class: `code` is one of Node's, and the system's own is in `info`. */
+export function wrappingError(
+  code: string,
+  summary: string,
+  info: { errno: number; code: string; message: string; syscall: string; path?: string },
+): CodedError {
+  const { errno, syscall, path } = info;
+  let message = `${summary}: ${syscall} returned ${info.code} (${info.message})`;
+  if (path !== undefined) message += ` ${path}`;
+  const error = codedError(WrappingError, code, message);
+  return Object.assign(error, { info, errno, syscall }, path !== undefined && { path });
+}
+
+/** The `info` of a call that returned `errno`. */
+export function failureInfo(errno: number, syscall: string) {
+  return { errno, code: errnoName(errno), message: errnoDescription(errno), syscall };
 }

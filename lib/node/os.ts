@@ -1,8 +1,7 @@
 import { Buffer } from '../internal/buffer/buffer.ts';
-import { codedError } from '../internal/errors.ts';
 import { constants } from '../internal/os/constants.ts';
 import { process } from '../internal/process/object.ts';
-import { systemErrorMap } from '../internal/system-error.ts';
+import { failureInfo, wrappingError } from '../internal/system-error.ts';
 import { validateInt32 } from '../internal/validate.ts';
 
 interface Address {
@@ -33,11 +32,7 @@ const native = binding<{
 
 function checked<T>(answer: T | number, syscall: string): T {
   if (typeof answer !== 'number' || answer >= 0) return answer as T;
-  const [code, message] = systemErrorMap().get(answer)!;
-  const text = `A system error occurred: ${syscall} returned ${code} (${message})`;
-  const info = { errno: answer, code, message, syscall };
-  const error = codedError(Error, 'ERR_SYSTEM_ERROR', text);
-  throw Object.assign(error, { name: 'SystemError', info, errno: answer, syscall });
+  throw wrappingError('ERR_SYSTEM_ERROR', 'A system error occurred', failureInfo(answer, syscall));
 }
 
 function prefixLength(netmask: string): number {

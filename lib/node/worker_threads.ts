@@ -3,7 +3,7 @@ import {
   markAsUncloneable,
   markAsUntransferable,
 } from '../internal/clone/marks.ts';
-import { codedError } from '../internal/errors.ts';
+import { wrongType } from '../internal/errors.ts';
 import { defineLazy } from '../internal/lazy.ts';
 import { identity, SHARE_ENV } from '../internal/worker/identity.ts';
 
@@ -20,7 +20,7 @@ function receiveMessageOnPort(port: unknown): { message: unknown } | undefined {
   const endpoint = ports().endpointOf(port) ?? broadcasts().broadcastEndpointOf(port);
   if (endpoint) return endpoint.take();
   const message = 'The "port" argument must be a MessagePort instance';
-  throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
+  throw wrongType(message);
 }
 
 function setEnvironmentData(key: unknown, value: unknown): void {

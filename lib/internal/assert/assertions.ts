@@ -1,8 +1,8 @@
 // The assertions. Each works alone, or as a method of an `Assert` whose settings it then follows.
 import { codedError, invalidArgType, missingArgs } from '../errors.ts';
 import { format, inspect } from '../inspect.ts';
-import { isNativeError, isRegExp } from '../util/types.ts';
-import { isDeepEqual, type Mode } from './compare.ts';
+import { isRegExp } from '../util/types.ts';
+import { isDeepEqual, isError, type Mode } from './compare.ts';
 import { AssertionError, type AssertionOptions } from './error.ts';
 import {
   describeMismatch,
@@ -18,7 +18,6 @@ export interface Settings {
 }
 export const settings = new WeakMap<object, Settings>();
 const settingsOf = (self: unknown): Settings => settings.get(self as object) ?? {};
-const isError = (value: unknown) => isNativeError(value) || value instanceof Error;
 
 /** A message is an error to throw, a function that makes the text, or a format and its values. */
 function readMessage([message, ...values]: unknown[], { actual, expected }: AssertionOptions) {

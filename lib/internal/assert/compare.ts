@@ -14,8 +14,9 @@ type Entry = [key: unknown, value: unknown];
 
 const { hasOwn, getPrototypeOf } = Object;
 const { propertyIsEnumerable, toString } = Object.prototype;
-const isObject = (value: unknown): value is object => typeof value === 'object' && value !== null;
-const isError = (value: unknown): value is Error =>
+export const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null;
+export const isError = (value: unknown): value is Error =>
   types.isNativeError(value) || value instanceof Error;
 const isUrl = (value: object): value is { href: string } =>
   isLoaded('internal/url/url') &&

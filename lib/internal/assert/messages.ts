@@ -2,6 +2,7 @@
 import { inspect } from '../inspect.ts';
 import { process } from '../process/object.ts';
 import { type ColorStream, wantsColor } from '../util/colors.ts';
+import { isObject } from './compare.ts';
 import { type Edit, editsBetween } from './diff.ts';
 
 export interface Failure {
@@ -47,7 +48,6 @@ const show = (value: unknown) =>
     getters: true,
   });
 
-const isObject = (value: unknown) => typeof value === 'object' && value !== null;
 const haveIdentity = (a: unknown, b: unknown) =>
   (isObject(a) && isObject(b)) || (typeof a === 'function' && typeof b === 'function');
 const clip = (text: string, limit: number, keep = limit - 3) =>

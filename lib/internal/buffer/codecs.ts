@@ -149,7 +149,7 @@ export function normalizeEncoding(name: unknown): Encoding | undefined {
   return name === undefined || name === null || name === '' ? 'utf8' : findCodec(name)?.name;
 }
 
-export function unknownEncoding(name: unknown): CodedError {
+function unknownEncoding(name: unknown): CodedError {
   const shown = typeof name === 'object' ? inspect(name) : String(name);
   return codedError(TypeError, 'ERR_UNKNOWN_ENCODING', `Unknown encoding: ${shown}`);
 }

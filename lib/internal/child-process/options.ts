@@ -51,7 +51,7 @@ export function refuseNullBytes(value: unknown, name: string): void {
   }
 }
 
-export function validateText(value: unknown, name: string): asserts value is string {
+function validateText(value: unknown, name: string): asserts value is string {
   validateString(value, name);
   refuseNullBytes(value, name);
 }

@@ -1,5 +1,5 @@
 // `spawn` and `fork`.
-import { AbortError, codedError } from '../errors.ts';
+import { abortedBy, codedError } from '../errors.ts';
 import { onAbort } from '../events/listeners.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
@@ -18,8 +18,7 @@ import { stdioFromName } from './stdio.ts';
 
 function killOnAbort(child: ChildProcess, signal: Signal, killSignal: number): void {
   const abort = () => {
-    if (child.kill(killSignal))
-      child.emit('error', new AbortError(undefined, { cause: signal.reason }));
+    if (child.kill(killSignal)) child.emit('error', abortedBy(signal));
   };
   if (signal.aborted) nextTick(abort);
   else onceOver(child, onAbort(signal, abort));

@@ -1,8 +1,6 @@
 // Node's `structuredClone`, and its reading of transfer lists.
-import { codedError, missingArgs } from '../errors.ts';
+import { missingArgs, wrongType } from '../errors.ts';
 import { clone } from './clone.ts';
-
-const wrongType = (message: string) => codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 
 /** Undefined unless `value` is an object that can be iterated. */
 function itemsOf(value: unknown): unknown[] | undefined {

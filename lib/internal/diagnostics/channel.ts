@@ -1,6 +1,6 @@
 // The named channels of `node:diagnostics_channel`.
 import { invalidArgType } from '../errors.ts';
-import { nextTick } from '../loop/ticks.ts';
+import { throwLater } from '../loop/ticks.ts';
 import { validateFunction } from '../validate.ts';
 
 type Name = string | symbol;
@@ -12,13 +12,6 @@ interface Store {
 const byName = new Map<Name, WeakRef<Channel>>();
 const inUse = new Set<Channel>();
 let collected: FinalizationRegistry<Name> | undefined;
-
-/** A subscriber's fault is an uncaught error, and does not reach the publisher. */
-function raiseLater(error: unknown): void {
-  nextTick(() => {
-    throw error;
-  });
-}
 
 export class Channel {
   name: Name;
@@ -70,7 +63,8 @@ export class Channel {
       try {
         subscriber(message, this.name);
       } catch (error) {
-        raiseLater(error);
+        // A subscriber's fault does not reach the publisher.
+        throwLater(error);
       }
     }
   }
@@ -87,7 +81,7 @@ export class Channel {
         try {
           if (transform) value = transform(message);
         } catch (error) {
-          raiseLater(error);
+          throwLater(error);
           return inner();
         }
         return store.run(value, inner);

@@ -1,5 +1,5 @@
 // `events.once` and `events.on`: events as a promise and as an async iterator.
-import { abortedBy, invalidArgType } from '../errors.ts';
+import { abortedBy, invalidArgType, throwIfAborted } from '../errors.ts';
 import { Queue } from '../queue.ts';
 import type { AnyStream } from '../streams/types.ts';
 import { type Signal, validateAbortSignal, validateInteger, validateObject } from '../validate.ts';
@@ -28,7 +28,7 @@ function signalOf(options: { signal?: Signal }): Signal | undefined {
   validateObject(options, 'options');
   const { signal } = options;
   validateAbortSignal(signal, 'options.signal');
-  if (signal?.aborted) throw abortedBy(signal);
+  throwIfAborted(signal);
   return signal;
 }
 

@@ -1,7 +1,7 @@
 // `EventTarget`. There is no tree, so an event only ever visits its target.
 
 import { codedError, invalidArgType, invalidThis, missingArgs } from '../errors.ts';
-import { nextTick } from '../loop/ticks.ts';
+import { throwLater } from '../loop/ticks.ts';
 import { watching } from '../loop/watchers.ts';
 import { type Signal, validateAbortSignal } from '../validate.ts';
 import { defineInterface } from '../web-interface.ts';
@@ -72,12 +72,6 @@ export function isEventTarget(value: unknown): value is EventTarget {
   return typeof value === 'object' && value !== null && targets.is(value);
 }
 
-function raise(error: unknown): void {
-  nextTick(() => {
-    throw error;
-  });
-}
-
 function invoke(listener: Listener, target: EventTarget, argument: unknown): void {
   if (typeof listener === 'function') watching.calling?.(listener);
   try {
@@ -86,9 +80,9 @@ function invoke(listener: Listener, target: EventTarget, argument: unknown): voi
         ? listener.call(target, argument)
         : listener.handleEvent?.(argument)
     ) as PromiseLike<unknown> | undefined;
-    if (typeof result?.then === 'function') result.then(undefined, raise);
+    if (typeof result?.then === 'function') result.then(undefined, throwLater);
   } catch (error) {
-    raise(error);
+    throwLater(error);
   }
 }
 

@@ -2,7 +2,7 @@
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { findCodec, utf8 } from '../buffer/codecs.ts';
-import { AbortError, invalidArgType, invalidArgValue } from '../errors.ts';
+import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { fileURLToPath, isURL } from '../url/file-url.ts';
 import { isUint8Array } from '../util/types.ts';
 import { type Signal, validateAbortSignal, validateInt32, validateUint32 } from '../validate.ts';
@@ -79,7 +79,7 @@ export type Options = { encoding?: string | null; signal?: Signal } & Record<str
 
 const NO_OPTIONS: Options = Object.freeze(Object.create(null));
 
-export function validateEncoding(encoding: unknown): void {
+function validateEncoding(encoding: unknown): void {
   if (encoding && encoding !== 'buffer' && !Buffer.isEncoding(encoding)) {
     throw invalidArgValue('encoding', encoding, 'is invalid encoding');
   }
@@ -97,12 +97,6 @@ export function toOptions(value: unknown): Options {
   validateEncoding(options.encoding);
   validateAbortSignal(options.signal, 'options.signal');
   return options;
-}
-
-export const abortError = (signal: Signal) => new AbortError(undefined, { cause: signal.reason });
-
-export function throwIfAborted(signal: Signal | undefined): void {
-  if (signal?.aborted) throw abortError(signal);
 }
 
 /** Whether names must come from C++ as bytes, for `decodeName`. */

@@ -1,16 +1,9 @@
 // Reading and changing what the file system records about a file.
-import { codedError, invalidArgType } from '../errors.ts';
+import { codedError, invalidArgType, throwIfAborted, wrongType } from '../errors.ts';
 import { systemErrorMap } from '../system-error.ts';
 import { isDate } from '../util/types.ts';
 import { validateAbortSignal, validateInteger } from '../validate.ts';
-import {
-  type Options,
-  type Path,
-  throwIfAborted,
-  toDescriptor,
-  toMode,
-  toPath,
-} from './arguments.ts';
+import { type Options, type Path, toDescriptor, toMode, toPath } from './arguments.ts';
 import { MISSING } from './errors.ts';
 import { attributes as native } from './native.ts';
 import { fields, readBigIntStats, readStatFs, readStats, type Stats } from './stats.ts';
@@ -67,7 +60,7 @@ export function statfs(file: unknown, options?: StatOptions) {
 export function toModeBits(mode: unknown): number {
   if (mode === undefined || mode === null) return 0;
   if (typeof mode !== 'number') {
-    throw codedError(TypeError, 'ERR_INVALID_ARG_TYPE', 'mode must be int32 or null/undefined');
+    throw wrongType('mode must be int32 or null/undefined');
   }
   if (mode > -1 && mode < 8) return mode | 0;
   const range = Number.isFinite(mode) ? ': >= 0 && <= 7' : '';

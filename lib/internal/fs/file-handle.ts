@@ -1,6 +1,6 @@
 // `FileHandle`: an open file for the promise API.
 import { loadPublic } from '../../boot.ts';
-import { codedError } from '../errors.ts';
+import { invalidState } from '../errors.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { validateBoolean, validateObject } from '../validate.ts';
@@ -22,8 +22,6 @@ import { runAsPromise, type Task } from './task.ts';
 import { readFile, writeFileFromAny } from './whole-file.ts';
 
 const streams = () => load<typeof import('./streams.ts')>('./streams.ts');
-const invalidState = (message: string) =>
-  codedError(Error, 'ERR_INVALID_STATE', `Invalid state: ${message}`);
 
 export class FileHandle extends EventEmitter {
   #fd: number;

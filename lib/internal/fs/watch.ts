@@ -1,18 +1,22 @@
 // `fs.watch`, as an emitter and as an async iterator.
 import path from '../../node/path.ts';
 import { Buffer } from '../buffer/buffer.ts';
-import { codedError, invalidArgType, invalidArgValue } from '../errors.ts';
+import {
+  abortedBy,
+  codedError,
+  invalidArgType,
+  invalidArgValue,
+  throwIfAborted,
+} from '../errors.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { fileError } from '../system-error.ts';
 import { validateBoolean, validateInteger, validateObject, validateOneOf } from '../validate.ts';
 import {
-  abortError,
   decodeName,
   type Options,
   type Path,
-  throwIfAborted,
   toOptions,
   toPath,
   wantsRawNames,
@@ -243,7 +247,7 @@ export async function* watchOneByOne(filename: unknown, settings: unknown = {}) 
       );
     wake();
   });
-  watcher.on('error', fail).on('close', () => signal?.aborted && fail(abortError(signal)));
+  watcher.on('error', fail).on('close', () => signal?.aborted && fail(abortedBy(signal)));
   try {
     while (failure === undefined) {
       throwIfAborted(signal);

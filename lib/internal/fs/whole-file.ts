@@ -4,14 +4,13 @@ import { RawBuffer } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
 import { validateView } from '../buffer/checks.ts';
 import { findCodec, utf8 } from '../buffer/codecs.ts';
-import { codedError, invalidArgType, invalidArgValue } from '../errors.ts';
+import { codedError, invalidArgType, invalidArgValue, throwIfAborted } from '../errors.ts';
 import { errnoName, fileError } from '../system-error.ts';
 import { type Signal, validateBoolean } from '../validate.ts';
 import {
   isDescriptor,
   type Options,
   type Path,
-  throwIfAborted,
   toDescriptor,
   toFlags,
   toOptions,

@@ -32,6 +32,13 @@ export function nextTick(callback: Callback, ...args: unknown[]): void {
   else enqueue(callback, args.length === 1 ? args[0] : NO_ARGUMENT);
 }
 
+/** Makes `error` uncaught, without disturbing the caller. */
+export function throwLater(error: unknown): void {
+  nextTick(() => {
+    throw error;
+  });
+}
+
 /** Whether no tick is waiting, so that one added now would be the next to run. */
 export const isLastTick = (): boolean => filled === 0 && runningAt >= runningEnd;
 

@@ -164,12 +164,12 @@ export function clearInterval(handle: unknown): void {
   clearTimeout(handle);
 }
 
-/** Whether the running timer counts among the things that hold the loop. */
 /** Unreferenced timers count too. */
 export function hasPendingTimers(): boolean {
   return bySlot.some(Boolean);
 }
 
+/** Whether the running timer counts among the things that hold the loop. */
 export function runningTimerIsReferenced(): boolean {
   return running?._slot === RUNNING && running._referenced;
 }

@@ -42,7 +42,7 @@ export function findFile(
   return real === folder ? path : (real === '/' ? '' : real) + path.slice(slash);
 }
 
-export const withoutByteOrderMark = (text: string): string =>
+const withoutByteOrderMark = (text: string): string =>
   text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 
 export function readTextIfPresent(path: string): string | undefined {

@@ -11,7 +11,7 @@ interface Fields {
   flowlabel: number;
 }
 
-export function toFamily(given: unknown, name: string): string {
+function toFamily(given: unknown, name: string): string {
   const family = typeof given === 'string' ? given.toLowerCase() : given;
   if (family !== 'ipv4' && family !== 'ipv6') throw invalidArgValue(name, family);
   return family;

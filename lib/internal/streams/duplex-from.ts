@@ -1,5 +1,5 @@
 // `Duplex.from` and `stream.compose`: a duplex stream out of nearly anything.
-import { AbortError, invalidArgType, invalidArgValue, missingArgs } from '../errors.ts';
+import { invalidArgType, invalidArgValue, missingArgs, throwIfAborted } from '../errors.ts';
 import { AbortController } from '../events/abort.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { bridge } from './bridge.ts';
@@ -55,7 +55,7 @@ function writtenChunks() {
         const { chunk, isEnd, callback } = await next.promise;
         next = Promise.withResolvers();
         nextTick(callback);
-        if (signal.aborted) throw new AbortError(undefined, { cause: signal.reason });
+        throwIfAborted(signal);
         if (isEnd) return;
         yield chunk;
       }

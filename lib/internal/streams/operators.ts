@@ -1,5 +1,5 @@
 // `readable.map`, `filter`, `reduce` and the other helpers that mirror those of iterators.
-import { abortedBy, codedError, outOfRange } from '../errors.ts';
+import { abortedBy, codedError, outOfRange, throwIfAborted } from '../errors.ts';
 import { AbortController, AbortSignal } from '../events/abort.ts';
 import { onAbort } from '../events/listeners.ts';
 import { Queue } from '../queue.ts';
@@ -30,10 +30,6 @@ function signalOf(options: Options | undefined): Signal | undefined {
   const signal = options?.signal ?? undefined;
   validateAbortSignal(signal, 'options.signal');
   return signal;
-}
-
-function throwIfAborted(signal: Signal | undefined): void {
-  if (signal?.aborted) throw abortedBy(signal);
 }
 
 /** A place where one side of `mapInOrder` sleeps until the other has news. */

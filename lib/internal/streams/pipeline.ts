@@ -234,7 +234,7 @@ class Pipeline {
   }
 }
 
-export function runPipeline(given: unknown[], callback: Callback, options?: PipelineOptions) {
+function runPipeline(given: unknown[], callback: Callback, options?: PipelineOptions) {
   const stages = given.length === 1 && Array.isArray(given[0]) ? given[0] : given;
   if (stages.length < 2) throw missingArgs('streams');
   validateAbortSignal(options?.signal, 'options.signal');

@@ -51,7 +51,7 @@ export const isIterable = (value: unknown) =>
 export const isClientRequest = (stream: AnyStream) =>
   can(stream, 'setHeader') && can(stream, 'abort');
 
-export const isServerResponse = (stream: AnyStream) =>
+const isServerResponse = (stream: AnyStream) =>
   can(stream, 'writeHead') && can(stream, 'setHeader') && !can(stream, 'abort');
 
 export const isServerRequest = (stream: AnyStream) =>

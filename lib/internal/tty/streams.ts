@@ -5,7 +5,7 @@ import { BlockingHandle, descriptorType } from '../net/descriptor.ts';
 import { StreamHandle } from '../net/handle.ts';
 import { Socket, type SocketOptions } from '../net/socket.ts';
 import { process } from '../process/object.ts';
-import { errnoError, errnoName, errnoOf, systemErrorMap } from '../system-error.ts';
+import { errnoError, errnoOf, failureInfo, wrappingError } from '../system-error.ts';
 import { validateInteger } from '../validate.ts';
 import { colorDepth, type Env } from './color-depth.ts';
 
@@ -18,18 +18,12 @@ function validateDescriptor(fd: number): void {
   throw codedError(RangeError, 'ERR_INVALID_FD', `"fd" must be a positive integer: ${fd}`);
 }
 
-function initFailed(errno: number): Error {
-  const syscall = 'uv_tty_init';
-  const info = {
-    errno,
-    code: errnoName(errno),
-    message: systemErrorMap().get(errno)?.[1],
-    syscall,
-  };
-  const message = `TTY initialization failed: ${syscall} returned ${info.code} (${info.message})`;
-  const error = codedError(Error, 'ERR_TTY_INIT_FAILED', message);
-  return Object.assign(error, { name: 'SystemError', info, errno, syscall });
-}
+const initFailed = (errno: number) =>
+  wrappingError(
+    'ERR_TTY_INIT_FAILED',
+    'TTY initialization failed',
+    failureInfo(errno, 'uv_tty_init'),
+  );
 
 class ReadMembers extends Socket {
   declare isRaw: boolean;

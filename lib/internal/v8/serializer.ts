@@ -1,6 +1,6 @@
 // `v8.serialize` and its classes. The bytes are the same as Node's, so either can read them.
 import { Buffer } from '../buffer/buffer.ts';
-import { codedError } from '../errors.ts';
+import { wrongType } from '../errors.ts';
 import { inspect } from '../inspect.ts';
 
 type Writer = Handle<'Serializer'>;
@@ -32,8 +32,6 @@ const reading = binding<{
   supplyTransferred(reader: Reader, id: number, buffer: ArrayBufferLike): void;
   finish(reader: Reader): void;
 }>('deserializer');
-
-const wrongType = (message: string) => codedError(TypeError, 'ERR_INVALID_ARG_TYPE', message);
 
 function validateView(value: unknown, name: string): asserts value is ArrayBufferView {
   if (!ArrayBuffer.isView(value)) throw wrongType(`${name} must be a TypedArray or a DataView`);

@@ -1,5 +1,5 @@
 // What readable, writable and transform streams have in common.
-import { codedError, illegalConstructor, invalidArgType, invalidArgValue } from '../errors.ts';
+import { illegalConstructor, invalidArgType, invalidArgValue, invalidState } from '../errors.ts';
 import { Queue } from '../queue.ts';
 import type { Chunk } from '../streams/types.ts';
 import { validateFunction } from '../validate.ts';
@@ -13,8 +13,7 @@ export function requirePermit(permit: unknown): void {
   if (permit !== PERMIT) throw illegalConstructor();
 }
 
-export const wrongState = (problem: string, Base = TypeError) =>
-  codedError(Base, 'ERR_INVALID_STATE', `Invalid state: ${problem}`);
+export const wrongState = (problem: string, Base = TypeError) => invalidState(problem, Base);
 
 export const isObject = (value: unknown): value is object =>
   (typeof value === 'object' && value !== null) || typeof value === 'function';

@@ -27,7 +27,7 @@ export interface Lock {
 
 /** What `takeReady` gives when a read would have to wait. */
 export const NOT_READY = Symbol('not ready');
-export const readerReleased = () => wrongState('Reader released');
+const readerReleased = () => wrongState('Reader released');
 
 export abstract class Source {
   state: 'readable' | 'closed' | 'errored' = 'readable';

@@ -9,11 +9,10 @@ import { describeLaunch } from '../process/members.ts';
 import { process } from '../process/object.ts';
 import { fatalErrors } from '../process/uncaught.ts';
 import { connectParent } from '../threads/thread.ts';
-import { identity } from './identity.ts';
-import type { OutputName, Relayed, Setup, ToParent, ToWorker } from './protocol.ts';
+import { identity, tellParent } from './identity.ts';
+import type { OutputName, Relayed, Setup, ToWorker } from './protocol.ts';
 
 const stdio = () => load<typeof import('./stdio.ts')>('./stdio.ts');
-const tell = (message: ToParent) => identity.parent!.post(message);
 
 /** What would change the whole process, or needs its channel to a parent process. */
 const MAIN_THREAD_ONLY = [
@@ -51,7 +50,9 @@ function connectStdio(): void {
   });
   // The console needs no stream until the program has one.
   for (const name of ['stdout', 'stderr'] as OutputName[]) {
-    standardSinks[name].stream = { write: (chunk) => tell({ type: name, chunk, waits: false }) };
+    standardSinks[name].stream = {
+      write: (chunk) => tellParent({ type: name, chunk, waits: false }),
+    };
   }
 }
 
@@ -67,7 +68,7 @@ export function start(): void {
   fatalErrors.handlerThrewCode = 1;
   fatalErrors.report = (error) => {
     const { packError } = load<typeof import('./errors.ts')>('./errors.ts');
-    tell({ type: 'error', error: packError(error) });
+    tellParent({ type: 'error', error: packError(error) });
   };
   setup = parent.take()!.message as Setup;
   parent.setStarted(true);
@@ -79,7 +80,7 @@ export function start(): void {
   describeLaunch();
   const name = 'file' in program ? program.file : '[worker eval]';
   process.argv = [process.execPath, name, ...setup.argv];
-  tell({ type: 'online' });
+  tellParent({ type: 'online' });
   if ('file' in program) runFile(name);
   else runSource(program.source, name);
 }

@@ -1,6 +1,6 @@
 // Which thread this is. A worker's entry fills it in before the program runs.
 import type { Endpoint } from '../threads/endpoint.ts';
-import type { ResourceLimits } from './protocol.ts';
+import type { ResourceLimits, ToParent } from './protocol.ts';
 
 export const identity = {
   threadId: 0,
@@ -13,3 +13,5 @@ export const identity = {
 };
 
 export const SHARE_ENV = Symbol.for('nodejs.worker_threads.SHARE_ENV');
+
+export const tellParent = (message: ToParent) => identity.parent!.post(message);

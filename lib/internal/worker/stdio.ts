@@ -1,8 +1,8 @@
 // A worker's own standard streams, which lead to its parent.
 import { Buffer } from '../buffer/buffer.ts';
 import { standardSinks } from '../console/sink.ts';
-import { identity } from './identity.ts';
-import type { Chunk, OutputName, ToParent, ToWorker } from './protocol.ts';
+import { identity, tellParent } from './identity.ts';
+import type { Chunk, OutputName, ToWorker } from './protocol.ts';
 import { detached, streams } from './streams.ts';
 
 /** How much a stream sends before it waits for the parent to have read it. */
@@ -16,14 +16,13 @@ let input: { push(chunk: Chunk | null): boolean } | undefined;
 let unreadInput: (Chunk | null)[] = [];
 let awaitsInput = false;
 
-const tell = (message: ToParent) => identity.parent!.post(message);
 const holdLoopIfWaiting = () =>
   identity.parent!.setReferenced(awaitsInput || waitingWrites.size > 0);
 
 function send(name: OutputName, { chunk, encoding }: Pending, waits: boolean): void {
   const isText = typeof chunk === 'string';
   const data = isText && encoding !== 'utf8' ? Buffer.from(chunk, encoding) : chunk;
-  tell({ type: name, chunk: detached(data), waits });
+  tellParent({ type: name, chunk: detached(data), waits });
 }
 
 export function createOutput(name: OutputName): object {
@@ -39,7 +38,7 @@ export function createOutput(name: OutputName): object {
       holdLoopIfWaiting();
     },
     final(done: () => void) {
-      tell({ type: name, chunk: null, waits: false });
+      tellParent({ type: name, chunk: null, waits: false });
       done();
     },
   });
@@ -53,7 +52,7 @@ export function createInput(isConnected: boolean): object {
     read() {
       awaitsInput = true;
       holdLoopIfWaiting();
-      tell({ type: 'wanted' });
+      tellParent({ type: 'wanted' });
     },
   });
   for (const chunk of isConnected ? unreadInput : [null]) input!.push(chunk);

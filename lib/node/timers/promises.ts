@@ -1,8 +1,9 @@
 import {
-  AbortError,
+  abortedBy,
   illegalConstructor,
   invalidArgType,
   invalidThis,
+  throwIfAborted,
 } from '../../internal/errors.ts';
 import * as immediates from '../../internal/loop/immediates.ts';
 import * as timers from '../../internal/loop/timers.ts';
@@ -19,7 +20,6 @@ interface Options {
 }
 
 const NO_OPTIONS: Options = {};
-const aborted = (signal: Signal) => new AbortError(undefined, { cause: signal.reason });
 
 function check(delay: unknown, options: Options): void {
   if (delay !== undefined && typeof delay !== 'number')
@@ -28,7 +28,7 @@ function check(delay: unknown, options: Options): void {
   validateObject(options, 'options');
   validateAbortSignal(options.signal, 'options.signal');
   if (options.ref !== undefined) validateBoolean(options.ref, 'options.ref');
-  if (options.signal?.aborted) throw aborted(options.signal);
+  throwIfAborted(options.signal);
 }
 
 function onAbort(signal: Signal, listener: () => void): Disposable {
@@ -51,7 +51,7 @@ function wait(start: Start, delay: number | undefined, value: unknown, options: 
   if (signal === undefined) return promise;
   const listening = onAbort(signal, () => {
     handle[Symbol.dispose]();
-    reject(aborted(signal));
+    reject(abortedBy(signal));
   });
   return promise.finally(() => listening[Symbol.dispose]());
 }
@@ -86,7 +86,7 @@ async function* setInterval(delay?: number, value?: unknown, options = NO_OPTION
     signal &&
     onAbort(signal, () => {
       interval.close();
-      wake?.(Promise.reject(aborted(signal)));
+      wake?.(Promise.reject(abortedBy(signal)));
       wake = undefined;
     });
   try {
@@ -98,7 +98,7 @@ async function* setInterval(delay?: number, value?: unknown, options = NO_OPTION
       }
       for (; beatsOwed > 0; beatsOwed--) yield value;
     }
-    throw aborted(signal);
+    throw abortedBy(signal);
   } finally {
     interval.close();
     listening?.[Symbol.dispose]();

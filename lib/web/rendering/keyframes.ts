@@ -32,7 +32,7 @@ export function ease(easing: string, progress: number): number {
 }
 
 /** Two values can be blended if they differ only in their numbers. */
-export const canBlend = (from: string, to: string): boolean =>
+const canBlend = (from: string, to: string): boolean =>
   from.replace(NUMBER, '0') === to.replace(NUMBER, '0');
 
 function blend(from: string, to: string, share: number): string {

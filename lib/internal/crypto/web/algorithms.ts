@@ -48,7 +48,7 @@ const FAMILIES: Record<string, Family> = {
 };
 
 /** The block size of each, in bits, which is the default length of an HMAC key. */
-export const HASHES: Record<string, number> = {
+const HASHES: Record<string, number> = {
   'SHA-1': 512,
   'SHA-256': 512,
   'SHA-384': 1024,

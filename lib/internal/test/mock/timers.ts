@@ -1,7 +1,7 @@
 // `mock.timers`: puts a mock clock behind the timer functions and `Date`.
 import { loadPublic } from '../../../boot.ts';
 import { DOMException } from '../../dom-exception.ts';
-import { AbortError, codedError, invalidArgType, invalidArgValue } from '../../errors.ts';
+import { abortedBy, invalidArgType, invalidArgValue, invalidState } from '../../errors.ts';
 import { AbortController, AbortSignal } from '../../events/abort.ts';
 import {
   type Signal,
@@ -18,8 +18,6 @@ type WaitOptions = { signal?: Signal } | undefined;
 
 const timers = loadPublic('timers') as Members;
 const promises = loadPublic('timers/promises') as Members;
-const invalidState = (message: string) =>
-  codedError(Error, 'ERR_INVALID_STATE', `Invalid state: ${message}`);
 
 function waitFor(
   start: (run: () => void) => MockTimer,
@@ -35,7 +33,7 @@ function waitFor(
     });
     const abort = () => {
       timer.close();
-      reject(new AbortError(undefined, { cause: signal!.reason }));
+      reject(abortedBy(signal!));
     };
     if (signal?.aborted) abort();
     else signal?.addEventListener('abort', abort, { once: true });
