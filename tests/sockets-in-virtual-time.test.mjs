@@ -4,7 +4,7 @@ import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import net from 'node:net';
 import { test } from 'node:test';
-import { folderWith, run } from './support/run.mjs';
+import { folderWith, run, stderrOf } from './support/run.mjs';
 
 const PRELUDE = `const net = require('net');
   const DAY = 86_400_000;
@@ -13,7 +13,7 @@ const PRELUDE = `const net = require('net');
 async function printsInVirtualTime(t, program, expected) {
   const cwd = folderWith(t, { 'app.js': PRELUDE + program });
   const { stdout, stderr } = await run(['--clock', 'virtual', 'app.js'], { cwd });
-  assert.equal(stdout, expected, stderr || undefined);
+  assert.equal(stdout, expected, ...stderrOf({ stderr }));
 }
 
 const PLACES = {

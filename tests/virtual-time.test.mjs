@@ -1,13 +1,13 @@
 // `--clock virtual` and `--for`.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { folderWith, run } from './support/run.mjs';
+import { folderWith, run, stderrOf } from './support/run.mjs';
 
 const virtual = (source, ...options) => run(['--clock', 'virtual', ...options, '-e', source]);
 
 async function prints(running, stdout, code = 0) {
   const result = await running;
-  assert.deepEqual([result.stdout, result.code], [stdout, code], result.stderr || undefined);
+  assert.deepEqual([result.stdout, result.code], [stdout, code], ...stderrOf(result));
 }
 
 test("a worker shares its parent's clock", () =>
@@ -95,6 +95,6 @@ for (const mode of [
         console.log(minutesOld('lock'));`,
     });
     const { stdout, stderr } = await run([...mode, 'ages.mjs'], { cwd });
-    assert.equal(stdout, '2,2 2,2\n1,3 1,1\n5,1\n', stderr || undefined);
+    assert.equal(stdout, '2,2 2,2\n1,3 1,1\n5,1\n', ...stderrOf({ stderr }));
   });
 }

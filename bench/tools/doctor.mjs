@@ -6,6 +6,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { promisify } from 'node:util';
 import { bucle, programsIn } from '../../tests/support/run.mjs';
+import { median } from '../support/median.mjs';
 
 const rounds = Number(process.argv[2] ?? 11);
 
@@ -32,8 +33,6 @@ async function costOfRequest({ server, url }, seconds) {
   if (report.includes('Non-2xx')) throw new Error(`some requests failed:\n${report}`);
   return (cpuMicroseconds(server.pid) - before) / Number(/(\d+) requests in/.exec(report)[1]);
 }
-
-const median = (numbers) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
 console.log('| Server | Plain, µs | Doctor adds | A second plain run adds |');
 console.log('| --- | --- | --- | --- |');

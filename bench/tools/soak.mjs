@@ -9,6 +9,7 @@ import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { bucle } from '../../tests/support/run.mjs';
+import { median } from '../support/median.mjs';
 
 const { values } = parseArgs({
   options: {
@@ -87,9 +88,9 @@ console.log(`${outcomes.length} requests, ${failures.length} lost`);
 for (const [name, allowed] of Object.entries(ALLOWED_GROWTH)) {
   const quarters = [0, 1, 2, 3].map((quarter) => {
     const part = samples.slice((quarter * SAMPLES) / 4, ((quarter + 1) * SAMPLES) / 4);
-    return part.map((sample) => sample[name]).sort((a, b) => a - b)[part.length >> 1];
+    return median(part.map((sample) => sample[name]));
   });
-  console.log(`${name} by quarter: ${quarters.map((median) => median.toFixed(1)).join(', ')}`);
+  console.log(`${name} by quarter: ${quarters.map((figure) => figure.toFixed(1)).join(', ')}`);
   if (quarters[3] - quarters[1] > allowed) failures.unshift(`${name} grew`);
 }
 for (const failure of failures.slice(0, 10)) console.error(failure);

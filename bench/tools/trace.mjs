@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { run } from '../../tests/support/run.mjs';
+import { median } from '../support/median.mjs';
 
 const PROGRAM = path.join(import.meta.dirname, '../support/steps.cjs');
 const SHAPES = ['timers', 'immediates', 'ticks', 'reactions', 'awaits'];
@@ -29,7 +30,7 @@ async function costOfStep(shape, count) {
     const traced = await cpuOf(['trace', '--html', '/dev/null', ...program]);
     costs.push((traced - (await cpuOf(program))) / count);
   }
-  return costs.sort((a, b) => a - b)[ROUNDS >> 1];
+  return median(costs);
 }
 
 console.log(`| µs a step | ${COUNTS.map((count) => `${count} steps`).join(' | ')} |`);

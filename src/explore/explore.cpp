@@ -9,6 +9,7 @@
 #include <unordered_map>
 
 #include "engine/output.h"
+#include "explore/refusal.h"
 #include "explore/report.h"
 #include "explore/runner.h"
 #include "explore/search.h"
@@ -225,11 +226,6 @@ std::optional<Shard> parse_shard(std::string_view text) {
     return {};
   }
   return --shard.index < shard.count ? std::optional{shard} : std::nullopt;
-}
-
-int refuse(const std::string& reason) {
-  engine::write_fully(STDERR_FILENO, "bucle: " + reason + "\n");
-  return 2;
 }
 
 }  // namespace

@@ -3,16 +3,12 @@
 #include "engine/output.h"
 #include "engine/wording.h"
 #include "explore/explore.h"
+#include "explore/refusal.h"
 #include "explore/scratch.h"
 #include "explore/steered_run.h"
 
 namespace bucle::explore {
 namespace {
-
-int refuse(const std::string& reason) {
-  engine::write_fully(STDERR_FILENO, "bucle: " + reason + "\n");
-  return 2;
-}
 
 void print_awaits(const std::vector<std::string>& awaits) {
   for (const std::string& await : awaits) {

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { run } from './run.mjs';
+import { run, stderrOf } from './run.mjs';
 
 /** Resolves to the JSON report, with the exit code as `code` and the messages as `stderr`. */
 export async function explore(args, options) {
@@ -16,8 +16,8 @@ export const failuresOf = (report) => report.outcomes.filter((outcome) => outcom
 /** Requires that the outcome's token gives that outcome again. */
 export async function replays(outcome, args, options) {
   const again = await run(['replay', outcome.replay, ...args], options);
-  assert.equal(again.stdout, outcome.stdout, again.stderr || undefined);
-  assert.equal(again.code, outcome.exitCode, again.stderr || undefined);
+  assert.equal(again.stdout, outcome.stdout, ...stderrOf(again));
+  assert.equal(again.code, outcome.exitCode, ...stderrOf(again));
   assert.ok(again.stderr.includes(outcome.error ?? ''), again.stderr);
 }
 

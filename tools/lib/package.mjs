@@ -15,7 +15,7 @@ export async function bundlePackage(specifier) {
   const inputs = [
     `${root}/package-lock.json`,
     import.meta.filename,
-    ...(hasSettings ? [settings] : []),
+    ...(hasSettings ? [settings, path.join(import.meta.dirname, 'patch.mjs')] : []),
   ];
   const key = hash('sha256', specifier + inputs.map((file) => fs.readFileSync(file)).join());
   const cached = path.join(root, 'node_modules/.cache/bucle', `${key}.js`);

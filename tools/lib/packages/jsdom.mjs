@@ -3,6 +3,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { transform } from 'esbuild';
+import { readPatched } from '../patch.mjs';
 
 const jsdom = path.join(import.meta.dirname, '../../../node_modules/jsdom/lib');
 
@@ -275,12 +276,7 @@ const BY_WINDOW = 'proxyHandlerCache = new WeakMap()';
 
 /** @param {string} file @param {string} ending */
 async function patch(file, ending) {
-  let source = fs.readFileSync(file, 'utf8');
-  for (const [target, replacement] of PATCHES[ending] ?? []) {
-    const patched = source.replace(target, replacement);
-    if (patched === source) throw new Error(`${ending} no longer holds ${target}`);
-    source = patched;
-  }
+  const source = readPatched(file, PATCHES[ending] ?? []);
   if (!DEFERRED.includes(ending)) return source;
   const { code } = await transform(source, { supported: { 'async-await': false } });
   return `"use strict"; const Promise = bucle.Deferred; ${code}`;
