@@ -1,4 +1,7 @@
 // Making, moving, resolving and removing names.
+#include <atomic>
+#include <random>
+
 #include "node/fs/file_times.h"
 #include "node/fs/operation.h"
 
@@ -55,10 +58,27 @@ Outcome<std::optional<Name>> mkdirp(const ChangedPath& path, std::uint32_t mode)
   return first;
 }
 
+// The C library draws names from the kernel, and a replay must see the names that its search saw.
+Outcome<Name> mkdtemp_repeatably(ChangedPath path, bool raw) {
+  constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz0123456789";
+  constexpr std::size_t kDrawn = 6;
+  static std::atomic<std::uint32_t> attempts = 0;
+  if (!path.text.ends_with("XXXXXX")) return std::unexpected{UV_EINVAL};
+  int status = UV_EEXIST;
+  while (status == UV_EEXIST) {
+    std::mt19937 random{attempts++};
+    for (char& letter : std::span{path.text}.last(kDrawn))
+      letter = kLetters[random() % kLetters.size()];
+    status = mkdir(path, S_IRWXU);
+  }
+  if (status != 0) return std::unexpected{status};
+  return Name{std::move(path.text), raw};
+}
+
 Outcome<Name> mkdtemp(const ChangedPath& pattern, bool raw) {
+  if (virtual_present) return mkdtemp_repeatably(pattern, raw);
   SystemCall made{uv_fs_mkdtemp, pattern.c_str()};
   if (made.failed()) return made.error();
-  noted(0, made->path, Change::kMade);
   return Name{made->path, raw};
 }
 
