@@ -10,18 +10,27 @@ set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
 set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/bucle ${prefix}/lib)
 add_link_options(LINKER:--disable-new-dtags)
 
+# Puts a copy of `library` there that loads faster.
+function(prelink library)
+  set(copy ${CMAKE_BINARY_DIR}/lib/bucle/${library})
+  file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/lib/bucle)
+  add_custom_command(OUTPUT ${copy}
+    COMMAND ${NODE} ${CMAKE_SOURCE_DIR}/tools/prelink.mjs ${prefix}/lib/${library} ${copy}
+    DEPENDS tools/prelink.mjs ${prefix}/lib/${library})
+  add_custom_target(prelinked-${library} ALL DEPENDS ${copy})
+endfunction()
+
+prelink(libstdc++.so.6)
+prelink(libzstd.so.1)
 if(BUCLE_V8_LIBRARIES)
   set(v8_libraries ${BUCLE_V8_LIBRARIES})
   set(v8_headers ${BUCLE_V8_INCLUDE_DIR})
 else()
   find_file(v8_libraries libnode.so.147 PATHS ${prefix}/lib NO_DEFAULT_PATH REQUIRED)
   set(v8_headers ${prefix}/include/node)
-  set(prelinked ${CMAKE_BINARY_DIR}/lib/bucle/libnode.so.147)
-  file(MAKE_DIRECTORY ${CMAKE_BINARY_DIR}/lib/bucle)
-  add_custom_command(OUTPUT ${prelinked}
-    COMMAND ${NODE} ${CMAKE_SOURCE_DIR}/tools/prelink.mjs ${v8_libraries} ${prelinked}
-    DEPENDS tools/prelink.mjs ${v8_libraries})
-  add_custom_target(prelinked-engine ALL DEPENDS ${prelinked})
+  foreach(library libnode.so.147 libcares.so.2 libsqlite3.so.0)
+    prelink(${library})
+  endforeach()
 endif()
 add_library(v8 INTERFACE)
 target_include_directories(v8 SYSTEM INTERFACE ${v8_headers})
