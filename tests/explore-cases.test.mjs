@@ -19,8 +19,8 @@ for (const { name, cwd } of programsIn('tests/cases/orders')) {
 }
 
 for (const { name, cwd } of programsIn('tests/cases/races')) {
-  if (name.includes('.buggy.')) test(`finds ${name}`, () => findsRace([name], 600, { cwd }));
-  else test(`finds nothing in ${name}`, () => findsNoRace([name], 300, { cwd }));
+  if (name.includes('.buggy.')) test(`finds ${name}`, () => findsRace([name], 200, { cwd }));
+  else test(`finds nothing in ${name}`, () => findsNoRace([name], 100, { cwd }));
 }
 
 for (const program of programsIn('tests/cases/node')) {

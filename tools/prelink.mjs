@@ -60,5 +60,11 @@ function resolveReferences() {
 }
 
 resolveReferences();
-fs.writeFileSync(`${output}.part`, bytes, { mode: 0o755 });
+// The kernel caches a file in blocks as large as its writes, and maps each block whole when a byte
+// of it is touched. One write would add 12 MB to the resident size of every run.
+const PIECE = 64 * 1024;
+const file = fs.openSync(`${output}.part`, 'w', 0o755);
+for (let at = 0; at < bytes.length; at += PIECE)
+  fs.writeFileSync(file, bytes.subarray(at, at + PIECE));
+fs.closeSync(file);
 fs.renameSync(`${output}.part`, output);

@@ -1,6 +1,7 @@
 #include "engine/platform.h"
 
 #include <libplatform/libplatform.h>
+#include <malloc.h>
 #include <sys/sysinfo.h>
 #include <v8-initialization.h>
 #include <v8-platform.h>
@@ -154,6 +155,10 @@ Platform* platform = nullptr;  // Never destroyed: its threads run until the pro
 }  // namespace
 
 void start_engine(const std::vector<std::string>& flags, Threads threads) {
+  // Buffers are freed in batches, and by default the heap would shrink after each and fault back
+  // in.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   // Unfrozen flags let `v8.setFlagsFromString` work, where V8 would otherwise end the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
   if (threads == Threads::kNone) {

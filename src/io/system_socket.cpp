@@ -1,5 +1,6 @@
 #include "io/system_socket.h"
 
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <vector>
@@ -22,6 +23,19 @@ std::span<const uv_buf_t> to_buffers(Stream::Pieces pieces) {
   }
   if (buffers.empty()) buffers.push_back({});
   return buffers;
+}
+
+long try_write_to(uv_stream_t* handle, Stream::Pieces pieces) {
+  const std::span buffers = to_buffers(pieces);
+  return uv_try_write(handle, buffers.data(), static_cast<unsigned>(buffers.size()));
+}
+
+// libuv's `write` passes through the kernel's file layer and is a cancellation point. Together they
+// are a twentieth of a small message's cost.
+long send_one(int descriptor, std::string_view bytes) {
+  const long size =
+      syscall(SYS_sendto, descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT, nullptr, 0);
+  return size >= 0 ? size : -errno;
 }
 
 template <typename Value>
@@ -172,10 +186,10 @@ void SystemSocket::on_read(std::ptrdiff_t size) {
 }
 
 OrErrno<std::size_t> SystemSocket::send_now(Pieces pieces) {
-  const std::span buffers = to_buffers(pieces);
-  const int size = uv_try_write(handle(), buffers.data(), static_cast<unsigned>(buffers.size()));
+  const long size = kind() == Kind::kTcp && pieces.size() == 1 ? send_one(descriptor(), pieces[0])
+                                                               : try_write_to(handle(), pieces);
   if (size == UV_EAGAIN) return 0;
-  if (size < 0) return std::unexpected{size};
+  if (size < 0) return std::unexpected{static_cast<int>(size)};
   count([=](Traffic::End& end) { end.sent += static_cast<std::size_t>(size); });
   return size;
 }

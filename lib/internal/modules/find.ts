@@ -14,7 +14,10 @@ export interface Search {
 const maps = () => load<typeof import('./package-maps.ts')>('./package-maps.ts');
 const conditionsOf = (search: Search) => search.conditions ?? maps().defaultConditions('require');
 
-export const isRelative = (request: string): boolean => /^\.\.?(?:\/|$)/.test(request);
+// Every start passes here, and a regular expression would have to be compiled first.
+const isDots = (segment: string): boolean => segment === '.' || segment === '..';
+
+export const isRelative = (request: string): boolean => isDots(request.split('/', 1)[0]);
 
 export function notFound(message: string, details: object): Error {
   return Object.assign(new Error(message), { code: 'MODULE_NOT_FOUND' }, details);
@@ -42,7 +45,8 @@ export function mainOf(folder: string, search: Search): string | undefined {
 
 function atPath(path: string, request: string, search: Search): string | undefined {
   const kind = kindOf(path);
-  const namesFolder = /(?:^|\/)\.{0,2}$/.test(request);
+  const name = request.slice(request.lastIndexOf('/') + 1);
+  const namesFolder = name === '' || isDots(name);
   const file =
     !namesFolder && (findFile(path, search.keepLinks, kind) ?? withExtension(path, search));
   if (file) return file;

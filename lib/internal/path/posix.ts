@@ -4,8 +4,6 @@ import { validateString } from '../validate.ts';
 import { collapse, countShared, partFunctions, route } from './common.ts';
 
 const SLASH = 47;
-/** Most paths have no empty, `.` or `..` segment, and need no work. */
-const UNTIDY = /\/\/|(?:^|\/)\.\.?(?:\/|$)/;
 
 export const { basename, dirname, extname, parse, format } = partFunctions({
   sep: '/',
@@ -21,7 +19,8 @@ export function isAbsolute(path: string): boolean {
 
 export function normalize(path: string): string {
   const rooted = isAbsolute(path);
-  if (!UNTIDY.test(path)) return path || '.';
+  // Most paths have no empty, `.` or `..` segment, and need no work.
+  if (!path.startsWith('.') && !path.includes('/.') && !path.includes('//')) return path || '.';
   const body = collapse(path.split('/'), '/', !rooted);
   if (rooted && body === '') return '/';
   return `${rooted ? '/' : ''}${body || '.'}${path.endsWith('/') ? '/' : ''}`;
