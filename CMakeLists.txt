@@ -33,6 +33,12 @@ add_room(trace web)
 add_room(doctor trace)
 add_room(explore web)
 add_room(cli electron doctor explore)
+if(BUCLE_SANITIZE)
+  # These get objects from the rooms above, which have no type information for this check to read.
+  foreach(room loop io protocol)
+    target_compile_options(${room}-objects PRIVATE -fno-sanitize=vptr)
+  endforeach()
+endif()
 
 add_program(bucle src/cli/main.cpp cli)
 add_program(make-image src/image/main.cpp electron doctor explore)
