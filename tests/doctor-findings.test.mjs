@@ -192,13 +192,13 @@ const IN_NODE = {
   },
   'a read behind a full pool': {
     'app.cjs': `const { pbkdf2 } = require('node:crypto');
-      for (let i = 0; i < 4; i++) pbkdf2('secret', 'salt', 200_000, 32, 'sha512', () => {});
+      for (let i = 0; i < 4; i++) pbkdf2('secret', 'salt', 500_000, 32, 'sha512', () => {});
       require('node:fs').stat(__filename, () => {}); // <- pool-queue`,
   },
   'a pool whose size the program sets': {
     'app.cjs': `setTimeout(() => {
         process.env.UV_THREADPOOL_SIZE = '1';
-        require('node:crypto').pbkdf2('secret', 'salt', 200_000, 32, 'sha512', () => {});
+        require('node:crypto').pbkdf2('secret', 'salt', 500_000, 32, 'sha512', () => {});
         require('node:fs').stat(__filename, () => {}); // <- pool-queue
       }, 30);`,
   },

@@ -1,5 +1,7 @@
 #include "doctor/pool_watch.h"
 
+#include <uv.h>
+
 #include <algorithm>
 
 #include "doctor/finding.h"
@@ -40,10 +42,15 @@ void PoolWatch::check(const Listener& listener) {
   while (meters_.size() < std::min(backlog->threads.size(), kMostMeters)) {
     meters_.emplace_back(backlog->threads[meters_.size()]);
   }
-  for (ThreadMeter& meter : meters_) {
-    const Duration worked = meter.read(true);
-    if (measuring) time_ += worked / std::ssize(meters_);
-  }
+  Duration worked{};
+  for (ThreadMeter& meter : meters_) worked += meter.read(true) / std::ssize(meters_);
+  // The pool's threads delay each other when they outnumber the cores. Other programs do not count.
+  const auto threads = std::ssize(backlog->threads);
+  static const std::ptrdiff_t cores = uv_available_parallelism();
+  const Duration now = real_now();
+  if (measuring)
+    time_ += std::min(now - checked_at_, worked * threads / std::clamp(threads, 1Z, cores));
+  checked_at_ = now;
   if (marks_.empty() || marks_.back().number < backlog->next_number) {
     marks_.push_back({backlog->next_number, time_});
   }

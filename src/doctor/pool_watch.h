@@ -29,6 +29,7 @@ class PoolWatch {
   Duration time_{};
   std::deque<Mark> marks_;
   std::uint64_t reported_until_ = 0;
+  Duration checked_at_{};
 };
 
 }  // namespace bucle::doctor

@@ -33,7 +33,7 @@ loop::Cause announce_immediate() {
 
 double ms_without_cpu() { return loop::to_ms(time_without_cpu()); }
 
-void note_overlap(std::int32_t period, double without_cpu) {
+void note_overlap(std::int32_t period, std::int32_t without_cpu) {
   tell<&Patient::note_overlap>(Duration{loop::milliseconds{period}}, loop::from_ms(without_cpu));
 }
 

@@ -189,6 +189,8 @@ NodeLoop::Step NodeLoop::run_completion() {
 
 NodeLoop::Step NodeLoop::deliver_message(MessageSource& source) {
   ++metrics_.completions;
+  // One poll takes a thousand messages, so a port that feeds itself must move a virtual clock too.
+  clock().begin_turn();
   if (observer() != nullptr) observer()->began(StepKind::kMessage, source.cause(0));
   source.deliver();
   return {Step::kCompleted};

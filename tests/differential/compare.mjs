@@ -14,7 +14,7 @@ export async function compare(folder, name, source, judge) {
   const plain = (await run([file])).stdout;
   if (real === plain && real !== '') return 'same';
   let orders;
-  for (const runs of ['100', '3000']) {
+  for (const runs of ['20', '150', '3000']) {
     orders = (await explore(['--runs', runs, file])).outcomes.map(({ stdout }) => stdout);
     if (orders.includes(real) && orders.includes(plain)) return 'legal';
   }

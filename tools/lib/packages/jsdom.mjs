@@ -81,7 +81,14 @@ const lateSharedGetter = (property) => [
 const PATCHES = {
   'webidl-conversions/lib/index.js': [lateSharedGetter('byteLength'), lateSharedGetter('growable')],
   'whatwg-url/lib/webidl2js-internals.js': [lateSharedGetter('byteLength')],
-  'idl/webidl2js-internals.js': [lateSharedGetter('byteLength')],
+  // A property that the window lacks is looked for among the page's named elements, which is slow.
+  'idl/webidl2js-internals.js': [
+    lateSharedGetter('byteLength'),
+    ['return impl?.[wrapperSymbol] ?? null;', 'if (impl === globalThis) return null; $&'],
+  ],
+  'nodes/GlobalEventHandlers-impl.js': [
+    ['_getEventHandlerTarget(event) {', '$& if (this === globalThis) return this;'],
+  ],
 
   // The page's window is this context's global object. A frame's is a plain object.
   'browser/Window.js': [
