@@ -1,6 +1,7 @@
 #include "engine/realm.h"
 
 #include <uv.h>
+#include <v8-profiler.h>
 
 #include <cstdio>
 
@@ -106,6 +107,8 @@ Realm::~Realm() {
     loop_.abandon();
     context()->Exit();
   }
+  // The engine would stop it only after freeing the spaces that it watches.
+  isolate_->GetHeapProfiler()->StopSamplingHeapProfiler();
   loader_.Reset();
   context_.Reset();
   current_ = nullptr;

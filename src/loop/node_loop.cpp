@@ -60,10 +60,13 @@ bool NodeLoop::alive() {
          !queue(Delivery::kPending).empty() || !queue(Delivery::kClose).empty();
 }
 
-bool NodeLoop::resume_after_throw() {
-  if (in_timers()) return timers_.first_due(timers_began_) != TimerLists::kNone;
-  // Node enters the check phase again after a throw, and finds the new queue if the old is spent.
-  if (stage_ == Stage::kCheck && batch_left_ == 0) begin_check();
+bool NodeLoop::resume_after_throw(bool in_tick) {
+  // Node enters a phase again after a callback throws, but the last one's ticks run after it has
+  // left.
+  if (in_timers() && timers_.first_due(timers_began_) != TimerLists::kNone) return true;
+  if (in_timers() && !in_tick) return false;
+  // It finds the new queue of immediates if the old is spent.
+  if (stage_ == Stage::kCheck && batch_left_ == 0 && !in_tick) begin_check();
   // The wake-up in Node's first poll is a callback too, and the queues drain after it.
   if (metrics_.turns == 0) set_alarm(Time{}, {[] {}});
   return true;
@@ -122,8 +125,9 @@ void NodeLoop::begin_timers(Stage stage) {
   if (schedule() != nullptr) {
     // A turn may well take a few milliseconds, which matters to a timer that is nearly due.
     constexpr std::int64_t kNearlyDue = 3;
-    const std::int64_t left = timers_.next_expiry() - clock().millisecond();
-    if (left > 0 && left <= kNearlyDue && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
+    const std::int64_t now = clock().millisecond();
+    const std::int64_t left = timers_.next_expiry_after(now) - now;
+    if (left <= kNearlyDue && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
       clock().sleep(milliseconds{left});
     }
   }

@@ -45,7 +45,8 @@ class NodeLoop final : public Loop {
   bool awaits_time() const override { return timers_.referenced() > 0; }
   // The last step threw and the program goes on. Says whether the ticks and microtasks that it
   // left behind must wait until after the next step.
-  bool resume_after_throw();
+  // `in_tick`: it was a tick after the step that threw, and not its callback.
+  bool resume_after_throw(bool in_tick);
 
   void offer(std::shared_ptr<MessageSource> source) override;
   void abandon() override;

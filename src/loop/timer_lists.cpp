@@ -59,6 +59,13 @@ TimerLists::Slot TimerLists::first_due(std::int64_t now) {
   return kNone;
 }
 
+std::int64_t TimerLists::next_expiry_after(std::int64_t now, std::size_t from) const {
+  if (from >= heap_.size()) return std::numeric_limits<std::int64_t>::max();
+  const std::int64_t expiry = lists_[heap_[from]].expiry;
+  if (expiry > now) return expiry;
+  return std::min(next_expiry_after(now, 2 * from + 1), next_expiry_after(now, 2 * from + 2));
+}
+
 void TimerLists::take(Slot slot) {
   unlink(slot);
   Timer& timer = timers_[slot];

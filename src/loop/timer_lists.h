@@ -45,6 +45,8 @@ class TimerLists {
   std::size_t referenced() const { return referenced_; }
   // No timer is due before this. Requires `!empty()`.
   std::int64_t next_expiry() const { return lists_[heap_.front()].expiry; }
+  // The first expiry that is later than `now`, or the largest time. It visits each due list.
+  std::int64_t next_expiry_after(std::int64_t now, std::size_t from = 0) const;
 
  private:
   using ListId = std::uint32_t;

@@ -43,8 +43,8 @@ std::int32_t next_step(Realm& realm) {
   }
 }
 
-std::int32_t step_after_throw(Realm& realm) {
-  return node_loop->resume_after_throw() ? next_step(realm) : kAgain;
+std::int32_t step_after_throw(Realm& realm, bool in_tick) {
+  return node_loop->resume_after_throw(in_tick) ? next_step(realm) : kAgain;
 }
 
 // The one native call between two callbacks: a microtask checkpoint, then what to run next.

@@ -15,12 +15,17 @@ const AGAIN = -2;
 const REJECTIONS = -3;
 const END = -4;
 
+let inTicks = false;
+
 function runFrom(first: number): void {
   for (let next = first; next !== END; next = checkpointAndStep()) {
     if (next >= 0) runTimer(next);
     else if (next === IMMEDIATE) runImmediate();
     else if (next === REJECTIONS) reportRejections();
-    if (counts[TICKS_WAITING] !== 0) runTicks();
+    if (counts[TICKS_WAITING] === 0) continue;
+    inTicks = true;
+    runTicks();
+    inTicks = false;
   }
 }
 
@@ -31,8 +36,10 @@ export function runLoop(): void {
 
 /** The same after a handled throw, when the next callback goes before the queues. */
 export function resumeLoop(): void {
-  let next = stepAfterThrow();
-  for (; next === IMMEDIATE && nextImmediateIsCleared(); next = stepAfterThrow()) runImmediate();
+  let next = stepAfterThrow(inTicks);
+  inTicks = false;
+  for (; next === IMMEDIATE && nextImmediateIsCleared(); next = stepAfterThrow(false))
+    runImmediate();
   runFrom(next);
 }
 

@@ -7,7 +7,7 @@ export const counts = new Int32Array(new ArrayBuffer(4 * Int32Array.BYTES_PER_EL
 
 export const nativeLoop = binding<{
   share(counts: ArrayBuffer): void;
-  stepAfterThrow(): number;
+  stepAfterThrow(inTick: boolean): number;
   checkpointAndStep(): number;
   /** Arms a referenced timeout that counts from now, and returns its slot. */
   arm(duration: number): number;

@@ -3,6 +3,13 @@
 #include <algorithm>
 #include <array>
 
+// The loader picks a clone before ThreadSanitizer has started, and its instrumentation would crash.
+#ifdef __SANITIZE_THREAD__
+#define BUCLE_FOR_EACH_PROCESSOR
+#else
+#define BUCLE_FOR_EACH_PROCESSOR [[gnu::target_clones("avx2", "default")]]
+#endif
+
 namespace bucle::node {
 namespace {
 
@@ -37,7 +44,7 @@ bool padded_block_is_utf8(std::span<const std::uint8_t> bytes, std::size_t start
 
 }  // namespace
 
-[[gnu::target_clones("avx2", "default")]] bool is_ascii(std::span<const std::uint8_t> bytes) {
+BUCLE_FOR_EACH_PROCESSOR bool is_ascii(std::span<const std::uint8_t> bytes) {
   std::uint8_t bits = 0;
   for (; bytes.size() >= kBlock && bits < 0x80; bytes = bytes.subspan(kBlock)) {
     for (std::size_t at = 0; at < kBlock; ++at) bits |= bytes[at];
@@ -47,7 +54,7 @@ bool padded_block_is_utf8(std::span<const std::uint8_t> bytes, std::size_t start
   return bits < 0x80;
 }
 
-[[gnu::target_clones("avx2", "default")]] bool is_utf8(std::span<const std::uint8_t> bytes) {
+BUCLE_FOR_EACH_PROCESSOR bool is_utf8(std::span<const std::uint8_t> bytes) {
   if (is_ascii(bytes)) return true;
   for (std::size_t start = 0; start <= bytes.size(); start += kBlock) {
     const bool inside = start > 0 && start + kBlock <= bytes.size();
