@@ -12,5 +12,5 @@ test("the README's race is found, and its token replays", async (t) => {
   const [, token] = [...readme.matchAll(/bucle replay (v1\S+) counter/g)].at(-1);
   const { code, stderr } = await run(['replay', token, 'counter.mjs'], { cwd });
   assert.equal(code, 1);
-  assert.match(stderr, /'1' !== '2'/);
+  assert.match(stderr, /'1' == '2'/);
 });

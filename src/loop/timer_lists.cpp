@@ -1,7 +1,7 @@
 #include "loop/timer_lists.h"
 
 #include <algorithm>
-#include <tuple>
+#include <utility>
 
 namespace bucle::loop {
 
@@ -115,9 +115,11 @@ inline void TimerLists::unlink(Slot slot) {
   (timer.next == kNone ? list.last : timers_[timer.next].previous) = timer.previous;
 }
 
-bool TimerLists::expires_before(ListId left, ListId right) const {
-  return std::tie(lists_[left].expiry, lists_[left].sequence) <
-         std::tie(lists_[right].expiry, lists_[right].sequence);
+inline bool TimerLists::expires_before(ListId left, ListId right) const {
+  const List& first = lists_[left];
+  const List& second = lists_[right];
+  return first.expiry != second.expiry ? first.expiry < second.expiry
+                                       : first.sequence < second.sequence;
 }
 
 void TimerLists::place(ListId id, std::uint32_t index) {
