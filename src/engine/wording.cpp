@@ -81,7 +81,8 @@ std::vector<std::string> wrap(std::string_view text, std::size_t width) {
     for (std::size_t used = 0; !rest.empty(); fits = text.size() - rest.size()) {
       const UChar32 character = take(rest);
       if (character == ' ' && fits > 0 && text[fits - 1] != ' ') last_space = fits;
-      if ((used += columns_of(character)) > width && fits > 0) break;
+      used += columns_of(character);
+      if (used > width && fits > 0) break;
     }
     const bool at_space = fits < text.size() && last_space > 0;
     lines.emplace_back(text.substr(0, at_space ? last_space : fits));

@@ -165,7 +165,8 @@ void Director::summarize(Record& record) const {
   for (const Event event : decided_) {
     const Entry& entry = entries_[event];
     if (entry.forced) continue;
-    if ((record.truncated = record.branches.size() == kMostBranches)) break;
+    record.truncated = record.branches.size() == kMostBranches;
+    if (record.truncated) break;
     const std::uint32_t taken =
         entry.options > 0 ? entry.option : entry.happened_at - entry.ready_at;
     record.branches.push_back({name_of(event), taken, entry.options});

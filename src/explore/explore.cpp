@@ -107,6 +107,7 @@ class Explorer {
     Search search{subject_.natural, natural.record, settings_.runs, settings_.shard};
     const std::size_t look_ahead = std::max<std::size_t>(8, 2 * settings_.jobs);
     std::vector<Runner*> idle;
+    idle.reserve(runners_.size());
     for (const auto& runner : runners_) idle.push_back(runner.get());
     std::deque<UnderWay> window;
     while (may_go_on()) {

@@ -146,6 +146,7 @@ std::string Report::as_text(const engine::Launch& launch) const {
       std::ranges::count_if(outcomes, [](const Outcome& each) { return each.example.failed(); });
   // Failures come last, where the eye lands, and are the last to be left out.
   std::vector<const Outcome*> shown;
+  shown.reserve(outcomes.size());
   for (const Outcome& outcome : outcomes) shown.push_back(&outcome);
   std::ranges::stable_partition(shown, [](const Outcome* each) { return each->example.failed(); });
   shown.resize(std::min(shown.size(), kMostOutcomesShown));

@@ -23,7 +23,7 @@ constexpr std::string_view kProbe = "internal/explore/probe";
 SteeredRun* the_run = nullptr;
 
 void seed_openssl(std::uint32_t seed) {
-  static std::mt19937_64 random;
+  static std::mt19937_64 random{seed};
   static RAND_METHOD method{};
   random.seed(seed);
   method.bytes = method.pseudorand = [](unsigned char* bytes, int count) {

@@ -18,7 +18,7 @@ bool is(Value value) {
   return ((*value)->*Check)();
 }
 
-#define BUCLE_CHECK(Type) bind<is<&v8::Value::Is##Type>>("is" #Type)
+#define BUCLE_CHECK(Type) (bind<is<&v8::Value::Is##Type>>("is" #Type))
 const engine::BindingModule kTypes{
     "types", {BUCLE_CHECK(ArgumentsObject), BUCLE_CHECK(ArrayBuffer),
               BUCLE_CHECK(AsyncFunction),   BUCLE_CHECK(BigIntObject),

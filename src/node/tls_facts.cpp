@@ -40,6 +40,7 @@ std::vector<Record> own_chain(Realm& realm, Session& tls) {
   X509* own = SSL_get_certificate(ssl);
   if (own == nullptr) return {};
   STACK_OF(X509)* sent = nullptr;
+  // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): OpenSSL's macro does it.
   SSL_get0_chain_certs(ssl, &sent);
   const protocol::Owned<X509_STORE_CTX, X509_STORE_CTX_free> search{X509_STORE_CTX_new()};
   X509_STORE_CTX_init(search.get(), SSL_CTX_get_cert_store(SSL_get_SSL_CTX(ssl)), own, sent);
@@ -105,6 +106,7 @@ std::optional<Record> cipher(Realm& realm, Session& tls) {
 Record ephemeral_key(Realm& realm, Session& tls) {
   EVP_PKEY* found = nullptr;
   Record key{realm};
+  // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): OpenSSL's macro does it.
   if (SSL_get_peer_tmp_key(tls.session->get(), &found) != 1) return key;
   const protocol::Owned<EVP_PKEY, EVP_PKEY_free> owned{found};
   const std::string type = text_or_empty(EVP_PKEY_get0_type_name(found));

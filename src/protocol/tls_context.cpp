@@ -162,6 +162,7 @@ OrTlsError<> TlsContext::set_ticket_secret(std::string_view secret) {
 std::vector<std::string> TlsContext::ciphers() const {
   const STACK_OF(SSL_CIPHER)* enabled = SSL_CTX_get_ciphers(get());
   std::vector<std::string> names;
+  names.reserve(static_cast<std::size_t>(std::max(sk_SSL_CIPHER_num(enabled), 0)));
   for (int index = 0; index < sk_SSL_CIPHER_num(enabled); ++index) {
     names.emplace_back(SSL_CIPHER_get_name(sk_SSL_CIPHER_value(enabled, index)));
   }

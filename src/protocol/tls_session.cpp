@@ -80,6 +80,7 @@ struct TlsSession::Callbacks {
     TlsSession& session = of(ssl);
     if (!session.options_.is_server) {
       const unsigned char* response = nullptr;
+      // NOLINTNEXTLINE(bugprone-multi-level-implicit-pointer-conversion): OpenSSL's macro does it.
       const long size = std::max(SSL_get_tlsext_status_ocsp_resp(ssl, &response), 0L);
       session.notices.push({TlsNotice::kOcsp, std::string{text_of(response, size)}});
       return 1;
