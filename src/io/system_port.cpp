@@ -1,6 +1,6 @@
 #include "io/system_port.h"
 
-#include <fcntl.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 #include <uv.h>
 
@@ -62,8 +62,8 @@ int SystemPort::start_poller() {
   if (poller_) return 0;
   // libuv aborts the process if it runs out part of the way through, so they are counted first.
   int trial[8];
-  for (int& descriptor : trial) descriptor = fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0);
-  const bool enough = std::ranges::min(trial) >= 0 || errno == EBADF;
+  for (int& descriptor : trial) descriptor = eventfd(0, EFD_CLOEXEC);
+  const bool enough = std::ranges::min(trial) >= 0;
   for (const int descriptor : trial) ::close(descriptor);
   if (!enough) return UV_EMFILE;
   poller();
