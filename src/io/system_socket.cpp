@@ -30,8 +30,8 @@ long try_write_to(uv_stream_t* handle, Stream::Pieces pieces) {
   return uv_try_write(handle, buffers.data(), static_cast<unsigned>(buffers.size()));
 }
 
-// libuv's `write` passes through the kernel's file layer and is a cancellation point. Together they
-// are a twentieth of a small message's cost.
+// libuv's `write` passes through the kernel's file layer and is a cancellation point, and a socket
+// needs neither.
 long send_one(int descriptor, std::string_view bytes) {
   const long size =
       syscall(SYS_sendto, descriptor, bytes.data(), bytes.size(), MSG_DONTWAIT, nullptr, 0);
