@@ -7,7 +7,7 @@ import path from 'node:path';
 import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { examine, findingsOf, findsTheMarks, marksIn, placeOf, spin } from './support/doctor.mjs';
-import { bucle, folderWith, programsIn, root, run } from './support/run.mjs';
+import { bucle, folderWith, inFolder, programsIn, root, run } from './support/run.mjs';
 import { buildApp } from './support/vite.mjs';
 
 const env = { NODE_PATH: path.join(root, 'tests/packages/node_modules') };
@@ -21,7 +21,6 @@ function later() {
 setTimeout(later, 1);
 console.log('from the program');
 `;
-const inFolder = (t, source) => ({ cwd: folderWith(t, { 'app.cjs': source }), env });
 
 test('the report gives the line, its callers, who scheduled it and what to do', async (t) => {
   const { stdout, code } = await run(['doctor', 'app.cjs'], inFolder(t, STALL));
@@ -97,6 +96,7 @@ test('Ctrl-C on an express app names the stall in its route', async (t) => {
       response.json({ toJSON() { return Array(4e6).fill(0.1 + 0.2); } }); // <- long-task
     });
     const server = app.listen(0, '127.0.0.1', () => console.error(server.address().port));`,
+    env,
   );
   const child = spawn(bucle, ['doctor', '--json', '--for', '60s', 'app.cjs'], options);
   t.after(() => child.kill('SIGKILL'));

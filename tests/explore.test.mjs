@@ -9,14 +9,13 @@ import { text } from 'node:stream/consumers';
 import { test } from 'node:test';
 import { generate, NODE } from './differential/generate.mjs';
 import { explore, failuresOf, findsNoRace, findsRace, replays } from './support/explore.mjs';
-import { bucle, folderWith, root, run } from './support/run.mjs';
+import { bucle, folderWith, inFolder, root, run } from './support/run.mjs';
 
 const RACE = `const fs = require('node:fs');
 let size;
 fs.stat(__filename, (error, stats) => { size = stats.size; });
 setTimeout(() => { if (size === undefined) throw new Error('no size yet'); }, 20);
 `;
-const inFolder = (t, source) => ({ cwd: folderWith(t, { 'app.cjs': source }) });
 
 test('a failure is shrunk to one delay and said with its lines', async (t) => {
   const options = inFolder(t, RACE);

@@ -116,6 +116,11 @@ export function missingArgs(...names: (string | string[])[]): CodedError {
   return codedError(TypeError, 'ERR_MISSING_ARGS', `The ${subject} must be specified`);
 }
 
+export function incompatibleOptions(first: string, second: string): CodedError {
+  const message = `Option "${first}" cannot be used in combination with option "${second}"`;
+  return codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+}
+
 export function invalidThis(type: string): CodedError {
   return codedError(TypeError, 'ERR_INVALID_THIS', `Value of "this" must be of type ${type}`);
 }

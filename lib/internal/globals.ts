@@ -7,6 +7,7 @@ import { clearImmediate, setImmediate } from './loop/immediates.ts';
 import { queueMicrotask } from './loop/microtasks.ts';
 import { clearInterval, clearTimeout, setInterval, setTimeout } from './loop/timers.ts';
 import { process } from './process/object.ts';
+import { promisifyCustom } from './util/promisify.ts';
 import { defineStreamGlobals } from './web-streams/globals.ts';
 
 function defineHidden(values: Record<string, unknown>): void {
@@ -35,7 +36,7 @@ export function defineGlobals(): void {
     ['setTimeout', setTimeout],
     ['setImmediate', setImmediate],
   ] as const) {
-    Object.defineProperty(timer, Symbol.for('nodejs.util.promisify.custom'), {
+    Object.defineProperty(timer, promisifyCustom, {
       get: () => promised().default[name],
       enumerable: true,
     });

@@ -5,6 +5,13 @@ export function validateString(value: unknown, name: string): asserts value is s
   if (typeof value !== 'string') throw invalidArgType(name, 'string', value);
 }
 
+/** The system would cut the text short at a null byte, and so act on something else. */
+export function refuseNullBytes(value: unknown, name: string): void {
+  if (typeof value === 'string' && value.includes('\0')) {
+    throw invalidArgValue(name, value, 'must be a string without null bytes');
+  }
+}
+
 export function validateBoolean(value: unknown, name: string): asserts value is boolean {
   if (typeof value !== 'boolean') throw invalidArgType(name, 'boolean', value);
 }
@@ -59,6 +66,16 @@ export function validateInt32(
 
 export function validateUint32(value: unknown, name: string, min = 0): asserts value is number {
   validateInteger(value, name, min, 2 ** 32 - 1);
+}
+
+/** Permission bits, from a number or its octal numeral. */
+export function toPermissions(value: unknown, name: string): number {
+  if (typeof value === 'string' && !/^[0-7]+$/.test(value)) {
+    throw invalidArgValue(name, value, 'must be a 32-bit unsigned integer or an octal string');
+  }
+  const bits = typeof value === 'string' ? Number.parseInt(value, 8) : value;
+  validateUint32(bits, name);
+  return bits;
 }
 
 export function validateOneOf<T>(

@@ -1,4 +1,4 @@
-import { invalidArgType } from '../internal/errors.ts';
+import { callable } from '../internal/callable.ts';
 import type { Agent } from '../internal/http/agent.ts';
 import {
   defaultMaxHeaderSize,
@@ -19,9 +19,9 @@ import {
 } from '../internal/http/server.ts';
 import { STATUS_CODES } from '../internal/http/status-codes.ts';
 import { defineLazy } from '../internal/lazy.ts';
-import { callable } from '../internal/net/callable.ts';
+import { serverArguments } from '../internal/net/arguments.ts';
 import { Server as NetServer } from '../internal/net/server.ts';
-import { validateInteger } from '../internal/validate.ts';
+import { validateInteger, validateObject } from '../internal/validate.ts';
 
 // A server does not pay for loading the client.
 const agents = () => load<typeof import('../internal/http/agent.ts')>('../internal/http/agent.ts');
@@ -33,12 +33,10 @@ const Server = callable(
   'Server',
   class extends NetServer {},
   function (first?: HttpServerOptions | Callback | null, second?: Callback) {
-    const options = typeof first === 'function' ? {} : (first ?? {});
-    if (typeof options !== 'object' || Array.isArray(options)) {
-      throw invalidArgType('options', 'Object', options);
-    }
+    const [options, listener] = serverArguments(first, second);
+    validateObject(options, 'options');
     NetServer.call(this, { ...options, allowHalfOpen: true, noDelay: options.noDelay ?? true });
-    initHttpServer(this, options, 'connection', typeof first === 'function' ? first : second);
+    initHttpServer(this, options, 'connection', listener);
   },
 );
 addHttpMethods(Server.prototype);

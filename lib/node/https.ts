@@ -1,8 +1,9 @@
+import { callable } from '../internal/callable.ts';
 import { ClientRequest } from '../internal/http/request.ts';
 import { readArguments } from '../internal/http/request-options.ts';
 import { SecureAgent, secureDefaults } from '../internal/http/secure-agent.ts';
 import { addHttpMethods, type HttpServerOptions, initHttpServer } from '../internal/http/server.ts';
-import { callable } from '../internal/net/callable.ts';
+import { serverArguments } from '../internal/net/arguments.ts';
 import { Server as TlsServer, type TlsServerOptions } from '../internal/tls/server.ts';
 import type { TLSSocket } from '../internal/tls/socket.ts';
 import { validateObject } from '../internal/validate.ts';
@@ -13,11 +14,11 @@ const Server = callable(
   'Server',
   class extends TlsServer {},
   function (first?: Options | Callback | null, second?: Callback) {
-    const options: Options = typeof first === 'function' ? {} : (first ?? {});
+    const [options, listener] = serverArguments(first, second);
     validateObject(options, 'options');
     const ALPNProtocols = options.ALPNCallback ? undefined : ['http/1.1'];
     TlsServer.call(this, { noDelay: true, ALPNProtocols, ...options });
-    initHttpServer(this, options, 'secureConnection', typeof first === 'function' ? first : second);
+    initHttpServer(this, options, 'secureConnection', listener);
     this.on('tlsClientError', (error: Error, socket: TLSSocket) => {
       if (!this.emit('clientError', error, socket)) socket.destroy(error);
     });

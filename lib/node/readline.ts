@@ -6,6 +6,7 @@ import {
   type Interface as Shape,
 } from '../internal/readline/interface.ts';
 import { emitKeypressEvents } from '../internal/readline/keypress.ts';
+import { promisifyCustom } from '../internal/util/promisify.ts';
 import type { Signal } from '../internal/validate.ts';
 import promises from './readline/promises.ts';
 
@@ -19,7 +20,7 @@ function question(
     typeof options === 'function' ? [undefined, options] : [options?.signal, callback];
   if (typeof answer === 'function') ask(this, query, signal, { answer });
 }
-Object.defineProperty(question, Symbol.for('nodejs.util.promisify.custom'), {
+Object.defineProperty(question, promisifyCustom, {
   value: askForPromise,
 });
 

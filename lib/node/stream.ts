@@ -16,11 +16,11 @@ import {
 } from '../internal/streams/status.ts';
 import { PassThrough, Transform } from '../internal/streams/transform.ts';
 import { Writable } from '../internal/streams/writable.ts';
+import { promisifyCustom } from '../internal/util/promisify.ts';
 import promises from './stream/promises.ts';
 
-const PROMISIFIED = Symbol.for('nodejs.util.promisify.custom');
-Object.defineProperty(pipeline, PROMISIFIED, { value: promises.pipeline, enumerable: true });
-Object.defineProperty(finished, PROMISIFIED, { value: promises.finished, enumerable: true });
+Object.defineProperty(pipeline, promisifyCustom, { value: promises.pipeline, enumerable: true });
+Object.defineProperty(finished, promisifyCustom, { value: promises.finished, enumerable: true });
 
 defineLazy(Stream, {
   addAbortSignal: () =>

@@ -1,4 +1,5 @@
-import { codedError, unsupported } from '../internal/errors.ts';
+import { codedError } from '../internal/errors.ts';
+import { unsupportedFunctions } from '../internal/unsupported.ts';
 import { GCProfiler } from '../internal/v8/gc-log.ts';
 import { heapFunctions } from '../internal/v8/heap.ts';
 import { promiseHooks } from '../internal/v8/promise-hooks.ts';
@@ -8,10 +9,6 @@ function refuseOutsideSnapshot(): never {
   const message = 'Operation cannot be invoked when not building startup snapshot';
   throw codedError(Error, 'ERR_NOT_BUILDING_SNAPSHOT', message);
 }
-
-const lacking = (name: string) => () => {
-  throw unsupported(`v8.${name}`);
-};
 
 export default {
   ...serializing,
@@ -27,6 +24,5 @@ export default {
   // As in Node when no coverage is being collected, which here is always.
   takeCoverage(): void {},
   stopCoverage(): void {},
-  getCppHeapStatistics: lacking('getCppHeapStatistics'),
-  setHeapSnapshotNearHeapLimit: lacking('setHeapSnapshotNearHeapLimit'),
+  ...unsupportedFunctions('v8', 'getCppHeapStatistics setHeapSnapshotNearHeapLimit'),
 };

@@ -57,6 +57,9 @@ export function folderWith(t, files = {}) {
   return folder;
 }
 
+/** The options for a run beside an `app.cjs` that holds `source`. */
+export const inFolder = (t, source, env) => ({ cwd: folderWith(t, { 'app.cjs': source }), env });
+
 /** The programs directly inside `folder`, which is relative to the project. */
 export function programsIn(folder) {
   const cwd = path.join(root, folder);

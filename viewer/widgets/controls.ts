@@ -16,7 +16,7 @@ const ICONS = {
   theme: 'M20 14.5A8.5 8.5 0 1 1 9.5 4 7 7 0 0 0 20 14.5z',
   help: 'M8.5 8.5A3.5 3.5 0 1 1 13.5 12c-1 .6-1.5 1.2-1.5 2.5M12 19v.1',
 };
-export type Icon = keyof typeof ICONS;
+type Icon = keyof typeof ICONS;
 
 export function icon(name: Icon): SVGElement {
   const attributes = { class: 'icon', viewBox: '0 0 24 24', 'aria-hidden': true };

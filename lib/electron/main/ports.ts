@@ -6,7 +6,7 @@ import { received } from '../../web/workers/census.ts';
 
 const endpoints = new WeakMap<object, Endpoint>();
 
-export class MessagePortMain extends EventEmitter {
+class MessagePortMain extends EventEmitter {
   constructor(handle: PortHandle) {
     super();
     const hear = (name: string, ...args: unknown[]) => {

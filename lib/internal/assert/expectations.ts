@@ -1,9 +1,9 @@
 // What `throws`, `rejects` and their opposites require of an error.
 import { codedError, describeType, invalidArgType, invalidArgValue } from '../errors.ts';
 import { inspect } from '../inspect.ts';
-import { isNativeError, isPromise, isRegExp } from '../util/types.ts';
+import { isPromise, isRegExp } from '../util/types.ts';
 import { validateFunction } from '../validate.ts';
-import { isDeepEqual } from './compare.ts';
+import { isDeepEqual, isError, isObject } from './compare.ts';
 import { AssertionError } from './error.ts';
 import { describeDifference } from './messages.ts';
 
@@ -91,10 +91,10 @@ function checkProperties(actual: Keyed, expected: Keyed, full: boolean): string 
 
 function checkWithFunction(actual: unknown, expected: Callback): string | undefined {
   if (isInstance(actual, expected)) return undefined;
-  const isError = isNativeError(actual) || actual instanceof Error;
+
   if (isErrorClass(expected)) {
     const start = `The error is expected to be an instance of "${expected.name}". Received`;
-    if (!isError) return `${start} "${inspect(actual, { depth: -1 })}"`;
+    if (!isError(actual)) return `${start} "${inspect(actual, { depth: -1 })}"`;
     const name = actual.constructor?.name || actual.name;
     const received =
       name === expected.name
@@ -105,13 +105,12 @@ function checkWithFunction(actual: unknown, expected: Callback): string | undefi
   const verdict = expected.call({}, actual);
   if (verdict === true) return undefined;
   const subject = `The ${expected.name && `"${expected.name}" `}validation function`;
-  return `${subject} is expected to return "true". Received ${inspect(verdict)}${isError ? `\n\nCaught error:\n\n${actual}` : ''}`;
+  return `${subject} is expected to return "true". Received ${inspect(verdict)}${isError(actual) ? `\n\nCaught error:\n\n${actual}` : ''}`;
 }
 
 function refuseAmbiguity(error: unknown, message: string): void {
-  const isObject = typeof error === 'object' && error !== null;
-  if ((isObject ? (error as Error).message : error) !== message) return;
-  const detail = `The error ${isObject ? 'message ' : ''}"${message}" is identical to the message.`;
+  if ((isObject(error) ? (error as Error).message : error) !== message) return;
+  const detail = `The error ${isObject(error) ? 'message ' : ''}"${message}" is identical to the message.`;
   throw codedError(
     TypeError,
     'ERR_AMBIGUOUS_ARGUMENT',

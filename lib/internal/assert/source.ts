@@ -1,4 +1,6 @@
 // Finds the text of the call that failed.
+
+import { captureFrames } from '../stack-traces.ts';
 import { introspection } from '../util/introspection.ts';
 
 type Token = { start: number; end: number; type: { label: string } };
@@ -16,11 +18,7 @@ function* tokensOf(line: string): Generator<Token> {
 
 /** As much of the current call of `callee` as is on its first line. */
 export function sourceOfCall(callee: unknown): string | undefined {
-  const traced = {};
-  const limit = Error.stackTraceLimit;
-  Reflect.set(Error, 'stackTraceLimit', 1);
-  Error.captureStackTrace(traced, callee);
-  Reflect.set(Error, 'stackTraceLimit', limit);
+  const traced = captureFrames({}, callee, 1);
   const [line, column] = introspection.sourcePosition(traced) ?? [];
   if (!line || column === undefined) return undefined;
 

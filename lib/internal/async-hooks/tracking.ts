@@ -2,6 +2,7 @@
 // runs until a program enables a hook or asks for an execution id.
 import { setWatcher, type Watcher } from '../loop/watchers.ts';
 import { addPromiseHooks, type PromiseHooks } from '../promise-hooks.ts';
+import { Stamp } from '../stamp.ts';
 import { destroy, destroyWhenCollected } from './destroy.ts';
 import { naming } from './naming.ts';
 import {
@@ -73,13 +74,6 @@ function announceNative(held: string): void {
     announce(pending.scope, pending.type ?? (held.toUpperCase() || 'NATIVECALLBACK'));
   }
 }
-
-/** A constructor that returns another object puts its subclass's private fields on that one. */
-const Stamp = function (target: object) {
-  return target;
-} as unknown as new (
-  target: object,
-) => object;
 
 /** A promise's scope is a field of its own, which is much quicker than a `WeakMap`. */
 class Tracked extends Stamp {

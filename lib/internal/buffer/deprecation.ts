@@ -1,17 +1,14 @@
 import { hasOption } from '../launch.ts';
 import { emitWarning } from '../process/warnings.ts';
+import { captureFrames } from '../stack-traces.ts';
 
 let warned = false;
 /** Looking at the stack is slow, so a package that keeps calling is not looked at for ever. */
 let looksLeft = 10_000;
 
 function calledFromPackage(callee: unknown): boolean {
-  const holder = { stack: '' };
-  const limit = Error.stackTraceLimit;
-  Error.stackTraceLimit = 1;
-  Error.captureStackTrace(holder, callee);
-  Error.stackTraceLimit = limit;
-  return /[\\/]node_modules[\\/]/.test(String(holder.stack));
+  const { stack } = captureFrames({ stack: '' }, callee, 1);
+  return /[\\/]node_modules[\\/]/.test(String(stack));
 }
 
 /** Warns once of `new Buffer()`, unless the call is in a package, which the user cannot mend. */

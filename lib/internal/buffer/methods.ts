@@ -1,5 +1,5 @@
 // `Buffer.prototype`, apart from the methods for numbers. All work on a plain Uint8Array too.
-import { codedError } from '../errors.ts';
+import { codedError, wrongType } from '../errors.ts';
 import { inspect, inspectCustom } from '../inspect.ts';
 import { RawBuffer } from './allocate.ts';
 import type { Buffer } from './buffer.ts';
@@ -11,17 +11,16 @@ import { search } from './search.ts';
 
 export const inspection = { maxBytes: 50 };
 
-const wrongType = (kind: string) =>
-  codedError(TypeError, 'ERR_INVALID_ARG_TYPE', `argument must be a ${kind}`);
+const mustBe = (kind: string) => wrongType(`argument must be a ${kind}`);
 
 function read(bytes: Uint8Array, codec: Codec, start: number, end: number): string {
-  if (!ArrayBuffer.isView(bytes)) throw wrongType('buffer');
+  if (!ArrayBuffer.isView(bytes)) throw mustBe('buffer');
   return start < end ? codec.read(bytes, start, end) : '';
 }
 
 function write(bytes: Uint8Array, codec: Codec, text: unknown, start: number, size: number) {
-  if (!ArrayBuffer.isView(bytes)) throw wrongType('buffer');
-  if (typeof text !== 'string') throw wrongType('string');
+  if (!ArrayBuffer.isView(bytes)) throw mustBe('buffer');
+  if (typeof text !== 'string') throw mustBe('string');
   return codec.write(bytes, text, start, Math.min(start + size, bytes.length));
 }
 

@@ -1,8 +1,9 @@
 // `ChildProcess`.
+
+import { callable } from '../callable.ts';
 import { channel } from '../diagnostics/channel.ts';
 import { EventEmitter } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
-import { callable } from '../net/callable.ts';
 import { type SocketResource, StreamHandle } from '../net/handle.ts';
 import { Socket } from '../net/socket.ts';
 import { signalName, toSignal } from '../process/signals.ts';

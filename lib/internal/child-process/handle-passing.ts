@@ -2,15 +2,13 @@
 // connections that it has handed to children. The commands are Node's, so either end may be Node.
 import { codedError } from '../errors.ts';
 import { StreamHandle } from '../net/handle.ts';
-import { ListenerHandle } from '../net/listener.ts';
+import { DEFAULT_BACKLOG, ListenerHandle } from '../net/listener.ts';
 import { type Borrower, Server } from '../net/server.ts';
-import { Socket } from '../net/socket.ts';
+import { invalidHandleType, Socket } from '../net/socket.ts';
 import type { Internal, Messenger, SendOptions } from './messenger.ts';
 import { native } from './native.ts';
 
 type Reply = (reply: Internal | undefined) => void;
-
-const BACKLOG = 511;
 
 export class HandlePassing {
   #messenger: Messenger;
@@ -41,7 +39,7 @@ export class HandlePassing {
   ): void {
     const isRaw = sent instanceof StreamHandle || sent instanceof ListenerHandle;
     if (!isRaw && !(sent instanceof Socket) && !(sent instanceof Server)) {
-      throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+      throw invalidHandleType();
     }
     const handle = isRaw ? sent : sent._handle;
     if (!handle || handle.fd < 0) {
@@ -130,7 +128,8 @@ export class HandlePassing {
     const fd = native.takeAttachment(this.#messenger.handle.resource);
     this.#messenger.write({ cmd: 'NODE_HANDLE_ACK' });
     const listens = type === 'net.Server' || listening === true;
-    const open = () => (listens ? ListenerHandle.adopt(fd, BACKLOG) : StreamHandle.adopt(fd));
+    const open = () =>
+      listens ? ListenerHandle.adopt(fd, DEFAULT_BACKLOG) : StreamHandle.adopt(fd);
     const handle = fd < 0 ? fd : open();
     let received: unknown;
     if (typeof handle === 'number') received = undefined;

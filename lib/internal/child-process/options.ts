@@ -1,11 +1,10 @@
-// The arguments that every way of starting a child shares.
-import { utf8 } from '../buffer/codecs.ts';
 import { invalidArgType, invalidArgValue } from '../errors.ts';
+import { toPath } from '../fs/arguments.ts';
 import { process } from '../process/object.ts';
 import { toSignal } from '../process/signals.ts';
 import { emitWarning } from '../process/warnings.ts';
-import { fileURLToPath, isURL } from '../url/file-url.ts';
 import {
+  refuseNullBytes,
   type Signal,
   validateBoolean,
   validateFunction,
@@ -44,24 +43,9 @@ export function ownOptions<Own extends object>(...sources: (Own | null | undefin
   return Object.assign(Object.create(null), ...sources);
 }
 
-/** The system would cut the text short at a null byte, and so run something else. */
-export function refuseNullBytes(value: unknown, name: string): void {
-  if (typeof value === 'string' && value.includes('\0')) {
-    throw invalidArgValue(name, value, 'must be a string without null bytes');
-  }
-}
-
 function validateText(value: unknown, name: string): asserts value is string {
   validateString(value, name);
   refuseNullBytes(value, name);
-}
-
-export function toPath(given: unknown, name: string): string {
-  let path = isURL(given) ? fileURLToPath(given) : given;
-  if (path instanceof Uint8Array) path = utf8.read(path, 0, path.length);
-  if (typeof path !== 'string') throw invalidArgType(name, ['string', 'Buffer', 'URL'], path);
-  if (!path.includes('\0')) return path;
-  throw invalidArgValue(name, path, 'must be a string, Uint8Array, or URL without null bytes');
 }
 
 /** Checks the limits on a child, and returns the signal that enforces them. */
@@ -125,7 +109,7 @@ export function toLaunch(file: unknown, second: unknown, third: unknown): Option
   const given = skipsArgs ? second : third;
   if (given !== undefined) validateObject(given, 'options');
   const options = ownOptions<Options>(given);
-  const cwd = options.cwd == null ? undefined : toPath(options.cwd, 'options.cwd');
+  const cwd = options.cwd == null ? undefined : `${toPath(options.cwd, 'options.cwd')}`;
   validateSettings(options);
 
   const { shell, argv0 } = options;

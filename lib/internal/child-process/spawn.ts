@@ -1,19 +1,19 @@
 // `spawn` and `fork`.
 import { abortedBy, codedError } from '../errors.ts';
 import { onAbort } from '../events/listeners.ts';
+import { toPath } from '../fs/arguments.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
 import { process } from '../process/object.ts';
-import { type Signal, validateAbortSignal, validateArray, validateObject } from '../validate.ts';
-import { ChildProcess } from './child.ts';
 import {
-  type Options,
-  ownOptions,
   refuseNullBytes,
-  toLaunch,
-  toPath,
-  validateLimits,
-} from './options.ts';
+  type Signal,
+  validateAbortSignal,
+  validateArray,
+  validateObject,
+} from '../validate.ts';
+import { ChildProcess } from './child.ts';
+import { type Options, ownOptions, toLaunch, validateLimits } from './options.ts';
 import { stdioFromName } from './stdio.ts';
 
 function killOnAbort(child: ChildProcess, signal: Signal, killSignal: number): void {
@@ -56,7 +56,7 @@ function withoutEval(flags: string[]): string[] {
 }
 
 export function fork(modulePath: unknown, second?: unknown, third?: unknown): ChildProcess {
-  const path = toPath(modulePath, 'modulePath');
+  const path = `${toPath(modulePath, 'modulePath')}`;
   const skipsArgs = typeof second === 'object' && second !== null && !Array.isArray(second);
   const args = skipsArgs ? [] : (second ?? []);
   validateArray(args, 'args');

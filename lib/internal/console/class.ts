@@ -1,5 +1,5 @@
 // `console.Console`, for streams of the program's choice.
-import { codedError, invalidArgValue } from '../errors.ts';
+import { codedError, incompatibleOptions, invalidArgValue } from '../errors.ts';
 import { validateInteger, validateObject } from '../validate.ts';
 import { equip, methods, printer } from './methods.ts';
 import { Printer, type PrinterOptions } from './printer.ts';
@@ -26,9 +26,7 @@ function checkOptions({ colorMode, groupIndentation, inspectOptions }: Options):
   validateObject(inspectOptions, 'options.inspectOptions');
   const all = inspectOptions instanceof Map ? [...inspectOptions.values()] : [inspectOptions];
   if (colorMode !== undefined && all.some(({ colors }) => colors !== undefined)) {
-    const problem =
-      'Option "options.inspectOptions.color" cannot be used in combination with option "colorMode"';
-    throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', problem);
+    throw incompatibleOptions('options.inspectOptions.color', 'colorMode');
   }
 }
 

@@ -1,7 +1,7 @@
 // Arguments as bytes, bytes as results, and the errors that several parts raise.
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
-import { codedError, invalidArgType, invalidArgValue } from '../errors.ts';
+import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { isAnyArrayBuffer } from '../util/types.ts';
 
 export const BINARY_TYPES = ['ArrayBuffer', 'Buffer', 'TypedArray', 'DataView'];
@@ -59,8 +59,3 @@ export const cryptoError = (
   message: string,
   Base: ErrorConstructor | RangeErrorConstructor = Error,
 ) => Object.assign(new Base(message), { code: `ERR_CRYPTO_${code}` });
-
-export function incompatibleOptions(first: string, second: string): Error {
-  const message = `Option "${first}" cannot be used in combination with option "${second}"`;
-  return codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
-}

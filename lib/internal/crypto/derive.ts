@@ -1,9 +1,9 @@
 // Keys from passwords and from other keys.
 import { bufferOver } from '../buffer/allocate.ts';
 import type { Buffer } from '../buffer/buffer.ts';
-import { outOfRange } from '../errors.ts';
+import { incompatibleOptions, outOfRange } from '../errors.ts';
 import { validateInt32, validateInteger, validateString } from '../validate.ts';
-import { cryptoError, incompatibleOptions, toArrayBuffer, toBytes } from './bytes.ts';
+import { cryptoError, toArrayBuffer, toBytes } from './bytes.ts';
 import { readSecret } from './key-object.ts';
 import { digests, type Params } from './native.ts';
 import { requireDigest } from './sum.ts';

@@ -1,5 +1,5 @@
 // New keys and primes.
-import { codedError, invalidArgValue, outOfRange } from '../errors.ts';
+import { codedError, incompatibleOptions, invalidArgValue, outOfRange } from '../errors.ts';
 import { promisifyArgs } from '../util/promisify.ts';
 import {
   validateBoolean,
@@ -11,15 +11,7 @@ import {
   validateString,
   validateUint32,
 } from '../validate.ts';
-import {
-  BINARY_TYPES,
-  cryptoError,
-  fromBigInt,
-  incompatibleOptions,
-  toArrayBuffer,
-  toBigInt,
-  viewOf,
-} from './bytes.ts';
+import { BINARY_TYPES, cryptoError, fromBigInt, toArrayBuffer, toBigInt, viewOf } from './bytes.ts';
 import { type Encoding, encoderFor } from './key-encoding.ts';
 import { SecretKeyObject, wrapKey } from './key-object.ts';
 import { digests, type KeyHandle, keys, numbers, type Params } from './native.ts';

@@ -11,7 +11,7 @@ import { type KeyHandle, keys } from './native.ts';
 export type Encoding = Partial<Record<'format' | 'type' | 'cipher' | 'passphrase', unknown>> & {
   encoding?: string;
 };
-export type Encoder = (key: KeyHandle) => string | Buffer | Jwk;
+type Encoder = (key: KeyHandle) => string | Buffer | Jwk;
 
 const STRUCTURES: Record<string, string> = {
   spki: 'SubjectPublicKeyInfo',

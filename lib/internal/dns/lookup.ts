@@ -5,7 +5,13 @@ import { nextTick } from '../loop/ticks.ts';
 import { type Address, isIP, toPort } from '../net/ip.ts';
 import { timeOperation } from '../perf/operations.ts';
 import { errnoError } from '../system-error.ts';
-import { validateBoolean, validateNumber, validateOneOf, validateString } from '../validate.ts';
+import {
+  refuseNullBytes,
+  validateBoolean,
+  validateNumber,
+  validateOneOf,
+  validateString,
+} from '../validate.ts';
 
 const native = binding<{
   lookup(
@@ -84,9 +90,7 @@ export function toQuery(hostname: unknown, given: unknown): Query {
   if (typeof hostname !== 'string' || hostname === '') {
     throw invalidArgValue('hostname', hostname, 'must be a non-empty string');
   }
-  if (hostname.includes('\0')) {
-    throw invalidArgValue('hostname', hostname, 'must be a string without null bytes');
-  }
+  refuseNullBytes(hostname, 'hostname');
   return { hostname, family, hints: hints | 0, all, order };
 }
 

@@ -3,7 +3,7 @@ import type { ThrowSite } from '../process/uncaught.ts';
 import type { Attributes, Origin } from './scripts.ts';
 import { sourceMapUrls, sourceTools, whileLoading } from './sources.ts';
 
-export interface ModuleRequest {
+interface ModuleRequest {
   specifier: string;
   attributes: Attributes;
 }

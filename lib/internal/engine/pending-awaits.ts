@@ -2,6 +2,7 @@
 // reads them. V8 makes a promise for each `await` while hooks are set, and that is the key here.
 import { addPromiseHooks } from '../promise-hooks.ts';
 import type { CallSite } from '../source-maps/stacks.ts';
+import { captureFrames, withErrorSetting } from '../stack-traces.ts';
 
 const DEPTH = 13;
 /** A stack keeps its functions alive, so those that never go on must not pile up. */
@@ -16,20 +17,9 @@ interface Note {
 }
 
 export const { isPending } = binding<{ isPending(value: unknown): boolean }>('awaits');
-const { captureStackTrace } = Error;
+
 const waiting = new Map<object, Note>();
 const makers = new WeakMap<object, Note>();
-
-/** The program's own settings for stack traces must neither affect these nor notice them. */
-function withErrorSetting<T>(name: string, value: unknown, work: () => T): T {
-  const programs = Reflect.get(Error, name);
-  Reflect.set(Error, name, value);
-  try {
-    return work();
-  } finally {
-    Reflect.set(Error, name, programs);
-  }
-}
 
 /** The first number of `allowance`, if there is one, says how many more stacks may be noted. */
 export function awaitHooks(allowance?: Int32Array) {
@@ -37,9 +27,7 @@ export function awaitHooks(allowance?: Int32Array) {
 
   function note(depth: number, parent?: object): Note {
     if (allowance !== undefined) allowance[0]--;
-    const holder = { parent };
-    withErrorSetting('stackTraceLimit', depth, () => captureStackTrace(holder, init));
-    return holder;
+    return captureFrames({ parent }, init, depth);
   }
 
   function init(promise: object, parent?: object): void {

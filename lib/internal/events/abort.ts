@@ -23,11 +23,12 @@ let lastMoment = 0;
 let abort: (signal: AbortSignal, reason: unknown) => void;
 
 const defaultReason = () => new DOMException('This operation was aborted', 'AbortError');
+export const timeoutReason = () =>
+  new DOMException('The operation was aborted due to timeout', 'TimeoutError');
 
 function expire({ weak }: Deadline): void {
   const signal = weak.deref();
-  const message = 'The operation was aborted due to timeout';
-  if (signal) abort(signal, new DOMException(message, 'TimeoutError'));
+  if (signal) abort(signal, timeoutReason());
 }
 
 export class AbortSignal extends EventTarget {

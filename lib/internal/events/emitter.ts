@@ -9,7 +9,7 @@ type Listener = Callback & { listener?: Callback };
 type Listeners = Listener[] & { warned?: boolean };
 export type ListenerTable = Record<EventName, Listener | Listeners | undefined>;
 
-export const errorMonitor = Symbol('events.errorMonitor');
+const errorMonitor = Symbol('events.errorMonitor');
 export const captureRejectionSymbol: unique symbol = Symbol.for('nodejs.rejection') as never;
 const CAPTURES = Symbol('kCapture');
 /** Whether the table came with slots that outlive their listeners, so that it keeps its shape. */

@@ -10,14 +10,14 @@ import { process } from '../process/object.ts';
 
 type Class = new (...args: never[]) => object;
 
-export interface Undici
+interface Undici
   extends Record<'Headers' | 'Request' | 'Response' | 'FormData', Class>,
     Record<'WebSocket' | 'CloseEvent' | 'ErrorEvent' | 'EventSource', Class> {
   fetch(input: unknown, init?: unknown): Promise<unknown>;
 }
 
 /** What a host may do its own way. */
-export interface UndiciHost {
+interface UndiciHost {
   /** Whatever carries the requests, with the interface of undici's `Dispatcher`. */
   getGlobalDispatcher(): object;
   createMessageEvent(type: string, init: object): object;

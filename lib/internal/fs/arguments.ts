@@ -5,7 +5,7 @@ import { findCodec, utf8 } from '../buffer/codecs.ts';
 import { invalidArgType, invalidArgValue } from '../errors.ts';
 import { fileURLToPath, isURL } from '../url/file-url.ts';
 import { isUint8Array } from '../util/types.ts';
-import { type Signal, validateAbortSignal, validateInt32, validateUint32 } from '../validate.ts';
+import { type Signal, toPermissions, validateAbortSignal, validateInt32 } from '../validate.ts';
 import { constants } from './constants.ts';
 
 export type Path = string | Buffer;
@@ -36,17 +36,8 @@ export function toDescriptor(fd: unknown): number {
   return fd | 0;
 }
 
-export function toMode(value: unknown, fallback?: number): number {
-  let mode = value ?? fallback ?? value;
-  if (typeof mode === 'string') {
-    if (!/^[0-7]+$/.test(mode)) {
-      throw invalidArgValue('mode', mode, 'must be a 32-bit unsigned integer or an octal string');
-    }
-    mode = Number.parseInt(mode, 8);
-  }
-  validateUint32(mode, 'mode');
-  return mode;
-}
+export const toMode = (value: unknown, fallback?: number): number =>
+  toPermissions(value ?? fallback ?? value, 'mode');
 
 const { O_APPEND, O_CREAT, O_EXCL, O_RDONLY, O_RDWR, O_SYNC, O_TRUNC, O_WRONLY } = constants;
 

@@ -1,6 +1,6 @@
 // `cp`: files, links and whole trees.
 import path from '../../node/path.ts';
-import { codedError, describeType } from '../errors.ts';
+import { codedError, describeType, incompatibleOptions } from '../errors.ts';
 import { validateBoolean, validateFunction, validateInteger, validateObject } from '../validate.ts';
 import { toPath } from './arguments.ts';
 import { chmod, lstat, stat, statIfAny, utimes } from './attributes.ts';
@@ -162,9 +162,7 @@ export function cp(src: unknown, dest: unknown, options: unknown = {}, blocking 
   validateInteger(settings.mode ?? 0, 'mode', 0, 7);
   if (settings.filter !== undefined) validateFunction(settings.filter, 'options.filter');
   if (settings.dereference && settings.verbatimSymlinks) {
-    const message =
-      'Option "dereference" cannot be used in combination with option "verbatimSymlinks"';
-    throw codedError(TypeError, 'ERR_INCOMPATIBLE_OPTION_PAIR', message);
+    throw incompatibleOptions('dereference', 'verbatimSymlinks');
   }
   return copy(`${toPath(src, 'src')}`, `${toPath(dest, 'dest')}`, settings, true);
 }

@@ -60,7 +60,7 @@ function watchError(errno: number, file: Path): Error {
   return Object.assign(fileError(errno, 'watch', `${file}`), { filename: `${file}` });
 }
 
-export class FSWatcher extends EventEmitter {
+class FSWatcher extends EventEmitter {
   /** By path from the root, which is ''. The system watches one folder at a time. */
   readonly #watchers = new Map<string, Watcher>();
   readonly #root: Path;

@@ -2,9 +2,9 @@
 // Packages read its three tables and override its methods, so both keep Node's shape.
 import net from '../../node/net.ts';
 import { type AsyncContext, getAsyncContext, setAsyncContext } from '../async-context.ts';
+import { callable } from '../callable.ts';
 import { invalidArgType } from '../errors.ts';
 import { EventEmitter } from '../events/emitter.ts';
-import { callable } from '../net/callable.ts';
 import { isIP } from '../net/ip.ts';
 import { validateNumber, validateOneOf } from '../validate.ts';
 import { debug } from './channels.ts';

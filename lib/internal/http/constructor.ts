@@ -1,6 +1,6 @@
 import { defineMembers } from '../streams/base.ts';
 
-export interface Constructor<Instance, Args extends unknown[]> {
+interface Constructor<Instance, Args extends unknown[]> {
   new (...args: Args): Instance;
   (this: Instance, ...args: Args): void;
   prototype: Instance;

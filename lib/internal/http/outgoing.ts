@@ -1,8 +1,8 @@
 // `OutgoingMessage`, which holds its output until it has its turn on a socket.
 
-import { codedError } from '../errors.ts';
 import { captureRejectionSymbol, initWithSlots } from '../events/emitter.ts';
 import { StreamListeners } from '../streams/base.ts';
+import { cannotPipe, notImplemented } from '../streams/errors.ts';
 import { getDefaultHighWaterMark } from '../streams/state.ts';
 import { hasInvalidChar, invalidChar, validateHeaderName } from './checks.ts';
 import { constructorOf } from './constructor.ts';
@@ -172,13 +172,11 @@ class Message extends HeaderMethods {
   }
 
   override pipe(): never {
-    const error = codedError(Error, 'ERR_STREAM_CANNOT_PIPE', 'Cannot pipe, not readable');
-    return void this.emit('error', error) as never;
+    return void this.emit('error', cannotPipe()) as never;
   }
 
   _implicitHeader(): void {
-    const message = 'The _implicitHeader() method is not implemented';
-    throw codedError(Error, 'ERR_METHOD_NOT_IMPLEMENTED', message);
+    throw notImplemented('_implicitHeader()');
   }
 
   /** The socket calls this before it ends. */

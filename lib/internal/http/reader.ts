@@ -6,7 +6,7 @@ import { endMessage, type IncomingMessage } from './incoming.ts';
 import { Flag, Found, native, type ParserHandle, Report, report } from './native.ts';
 import type { Wire } from './wire.ts';
 
-export type ParseError = Error & { code: string; reason: string; bytesParsed: number };
+type ParseError = Error & { code: string; reason: string; bytesParsed: number };
 
 const { parse } = native;
 const DEFAULT_MAX_HEADERS = 1000;

@@ -1,8 +1,8 @@
 // `ClientRequest`, up to the moment when it has a socket. exchange.ts has the rest.
 import { type AsyncContext, getAsyncContext } from '../async-context.ts';
+import { callable } from '../callable.ts';
 import { codedError } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
-import { callable } from '../net/callable.ts';
 import { toDuration } from '../net/idle-timer.ts';
 import { addAbortSignal } from '../streams/abort.ts';
 import { finished } from '../streams/finished.ts';

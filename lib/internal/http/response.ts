@@ -18,7 +18,7 @@ import type { Wire } from './wire.ts';
 
 /** The server's connection, for a response that a server made. */
 export const OWNER = Symbol('owner');
-export interface ResponseOwner {
+interface ResponseOwner {
   onQueued(size: number): void;
   onResponseWritten(response: ServerResponse): void;
 }

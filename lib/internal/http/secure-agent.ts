@@ -1,6 +1,6 @@
 // `https.Agent`: keeps apart sockets whose TLS settings differ, and resumes their sessions.
 import { bufferOver } from '../buffer/allocate.ts';
-import { callable } from '../net/callable.ts';
+import { callable } from '../callable.ts';
 import { type TlsConnectOptions, replaceable as tls } from '../tls/connect.ts';
 import { Agent, type AgentOptions, globalAgentOptions, PROXY } from './agent.ts';
 import type { Wire } from './wire.ts';

@@ -6,6 +6,7 @@ import { utf8 } from '../buffer/codecs.ts';
 import { codedError, invalidArgType } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
 import type { SocketResource } from '../net/handle.ts';
+import { alreadyFinished, nullValues, streamDestroyed, writeAfterEnd } from '../streams/errors.ts';
 import { errnoError } from '../system-error.ts';
 import { Gathered } from './gathered.ts';
 import { native } from './native.ts';
@@ -86,16 +87,11 @@ export function sendAfterHead(
 function validateChunk(chunk: unknown): void {
   if (typeof chunk === 'string' || isUint8Array(chunk)) return;
   if (chunk !== null) throw invalidArgType('chunk', ['string', 'Buffer', 'Uint8Array'], chunk);
-  throw codedError(TypeError, 'ERR_STREAM_NULL_VALUES', 'May not write null values to stream');
+  throw nullValues();
 }
 
-const writeAfterDestroy = () =>
-  codedError(Error, 'ERR_STREAM_DESTROYED', 'Cannot call write after a stream was destroyed');
-
 function refuseWrite(message: Message, callback: Callback | undefined): void {
-  const error = message.finished
-    ? codedError(Error, 'ERR_STREAM_WRITE_AFTER_END', 'write after end')
-    : writeAfterDestroy();
+  const error = message.finished ? writeAfterEnd() : streamDestroyed('write');
   const isAnnounced = !message.destroyed;
   nextTick(() => {
     if (typeof callback === 'function') callback(error);
@@ -156,7 +152,7 @@ export function sendGathered(message: Message): void {
   message[GATHERED] = null;
   const callback = gathered.joinedCallback();
   if (!socket || socket.destroyed) {
-    if (callback) nextTick(callback, writeAfterDestroy());
+    if (callback) nextTick(callback, streamDestroyed('write'));
     return;
   }
   socket.cork();
@@ -205,9 +201,8 @@ function endAgain(message: Message, chunk: unknown, callback?: Callback): void {
   if (chunk) {
     refuseWrite(message, callback);
   } else if (typeof callback === 'function') {
-    const problem = 'Cannot call end after a stream was finished';
     if (!message.writableFinished) callWhenWritten(message, callback);
-    else callback(codedError(Error, 'ERR_STREAM_ALREADY_FINISHED', problem));
+    else callback(alreadyFinished('end'));
   }
 }
 

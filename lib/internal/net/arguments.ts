@@ -1,6 +1,7 @@
 // The forms that `connect` and `listen` share: (options), (path) and (port, host), then a callback.
+import { invalidArgType } from '../errors.ts';
 
-export type Normalized<Options> = [options: Options, callback: Callback | null];
+type Normalized<Options> = [options: Options, callback: Callback | null];
 
 const normalized = new WeakSet<object>();
 
@@ -22,4 +23,15 @@ export function normalizeArgs<Options>(args: unknown[]): Normalized<Options> {
   const result = [options, typeof last === 'function' ? last : null] as Normalized<Options>;
   normalized.add(result);
   return result;
+}
+
+/** The `([options], [listener])` of each kind of server. */
+export function serverArguments<Options extends object>(
+  first: Options | Callback | null | undefined,
+  second: Callback | undefined,
+): [options: Partial<Options>, listener: Callback | undefined] {
+  if (typeof first === 'function') return [{}, first as Callback];
+  const options = first ?? {};
+  if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
+  return [options, second];
 }

@@ -1,7 +1,7 @@
 // `net.BlockList`. Every rule is a range of 128-bit numbers, with IPv4 at its place inside IPv6,
 // so that an address matches under either spelling.
 import { invalidArgType, invalidArgValue } from '../errors.ts';
-import { inspect } from '../inspect.ts';
+import { inspect, inspectCustom } from '../inspect.ts';
 import { validateArray, validateInt32, validateString } from '../validate.ts';
 import { parseIp, withoutZone } from './ip.ts';
 import { SocketAddress } from './socket-address.ts';
@@ -171,7 +171,7 @@ export class BlockList {
     }
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')](depth: number, options: object): unknown {
+  [inspectCustom](depth: number, options: object): unknown {
     return depth < 0 ? this : `BlockList ${inspect({ rules: this.rules }, options)}`;
   }
 }

@@ -2,12 +2,18 @@
 import dns from '../../node/dns.ts';
 import { channel } from '../diagnostics/channel.ts';
 import type { LookupAddress } from '../dns/lookup.ts';
-import { AbortError, codedError, invalidArgType, invalidArgValue, missingArgs } from '../errors.ts';
+import { AbortError, codedError, invalidArgType, missingArgs } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { clearTimeout, setTimeout, type Timeout } from '../loop/timers.ts';
 import { timeOperation } from '../perf/operations.ts';
 import { errnoError, errnoOf } from '../system-error.ts';
-import { validateBoolean, validateFunction, validateNumber, validateString } from '../validate.ts';
+import {
+  refuseNullBytes,
+  validateBoolean,
+  validateFunction,
+  validateNumber,
+  validateString,
+} from '../validate.ts';
 import {
   getDefaultAutoSelectFamily,
   getDefaultAutoSelectFamilyAttemptTimeout,
@@ -96,9 +102,7 @@ class Dialling {
     }
     const host = this.#options.host || 'localhost';
     validateString(host, 'options.host');
-    if (host.includes('\0')) {
-      throw invalidArgValue('options.host', host, 'must be a string without null bytes');
-    }
+    refuseNullBytes(host, 'options.host');
     if (localAddress && !isIP(localAddress)) throw invalidIp(localAddress);
     if (localPort) validateNumber(localPort, 'options.localPort');
     if (localPort) toPort(localPort, 'options.localPort');

@@ -9,7 +9,7 @@ import { errnoError, errnoName, systemErrorMap } from '../system-error.ts';
 import { type Signal, validateAbortSignal } from '../validate.ts';
 import { isPath, normalizeArgs } from './arguments.ts';
 import { type Address, toPort } from './ip.ts';
-import { ListenerHandle, type ListenFlags } from './listener.ts';
+import { DEFAULT_BACKLOG, ListenerHandle, type ListenFlags } from './listener.ts';
 import type { Server } from './server.ts';
 
 interface ListenOptions extends ListenFlags {
@@ -23,7 +23,6 @@ interface ListenOptions extends ListenFlags {
   _handle?: ListenOptions;
 }
 
-const DEFAULT_BACKLOG = 511;
 const LINK_LOCAL = /^fe[89ab].:/i;
 const [started, succeeded, failed] = ['asyncStart', 'asyncEnd', 'error'].map((event) =>
   channel(`tracing:net.server.listen:${event}`),

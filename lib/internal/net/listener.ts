@@ -14,6 +14,8 @@ const native = binding<{
   descriptor(listener: Resource): number;
 }>('listener');
 
+export const DEFAULT_BACKLOG = 511;
+
 export interface ListenFlags {
   ipv6Only?: boolean;
   reusePort?: boolean;

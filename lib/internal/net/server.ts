@@ -1,13 +1,15 @@
 // `net.Server`.
+
+import { callable } from '../callable.ts';
 import { channel } from '../diagnostics/channel.ts';
-import { codedError, invalidArgType } from '../errors.ts';
+import { codedError } from '../errors.ts';
 import { captureRejectionSymbol, EventEmitter } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { getDefaultHighWaterMark } from '../streams/state.ts';
 import { errnoError } from '../system-error.ts';
 import { validateNumber } from '../validate.ts';
+import { serverArguments } from './arguments.ts';
 import type { BlockList } from './block-list.ts';
-import { callable } from './callable.ts';
 import type { StreamHandle } from './handle.ts';
 import { type AddressInfo, toAddressInfo } from './ip.ts';
 import { listen } from './listen.ts';
@@ -183,9 +185,7 @@ function initialize(
   second?: Callback,
 ): void {
   EventEmitter.call(this);
-  const listener = typeof first === 'function' ? first : second;
-  const options = typeof first === 'function' ? {} : (first ?? {});
-  if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
+  const [options, listener] = serverArguments(first, second);
   const { noDelay, keepAlive, delay } = tuningFrom(options);
   const { highWaterMark = -1 } = options;
   validateNumber(highWaterMark, 'options.highWaterMark');

@@ -1,6 +1,6 @@
 // `net.SocketAddress`.
 import { codedError, invalidArgValue } from '../errors.ts';
-import { inspect } from '../inspect.ts';
+import { inspect, inspectCustom } from '../inspect.ts';
 import { validateObject, validateString, validateUint32 } from '../validate.ts';
 import { parseIp, toPort, withoutZone } from './ip.ts';
 
@@ -73,7 +73,7 @@ export class SocketAddress {
     return { ...this.#fields };
   }
 
-  [Symbol.for('nodejs.util.inspect.custom')](depth: number, options: object): unknown {
+  [inspectCustom](depth: number, options: object): unknown {
     return depth < 0 ? this : `SocketAddress ${inspect(this.toJSON(), options)}`;
   }
 }

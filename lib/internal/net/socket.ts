@@ -1,5 +1,6 @@
 // `net.Socket`: a duplex stream on a `StreamHandle`.
 import { Buffer } from '../buffer/buffer.ts';
+import { callable } from '../callable.ts';
 import { codedError, invalidArgValue } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { Duplex } from '../streams/duplex.ts';
@@ -8,7 +9,6 @@ import { errnoError, errnoOf } from '../system-error.ts';
 import { validateFunction, validateInt32 } from '../validate.ts';
 import { normalizeArgs } from './arguments.ts';
 import type { BlockList } from './block-list.ts';
-import { callable } from './callable.ts';
 import { openSocketHandle } from './descriptor.ts';
 import type { ConnectOptions } from './dial.ts';
 import { type Data, ON_DATA, ON_END, QUEUED, type StreamHandle } from './handle.ts';
@@ -39,7 +39,7 @@ type WriteDone = (error?: Error | null) => void;
 type Entry = { chunk: Data; encoding: string };
 
 /** What a socket keeps for itself. */
-export class SocketState {
+class SocketState {
   tuning: Tuning = UNTUNED;
   referenced = true;
   idleTimer: IdleTimer | undefined = undefined;
@@ -56,7 +56,9 @@ export class SocketState {
 
 export const STATE = Symbol('socketState');
 
-const socketClosed = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
+export const socketClosed = () => codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed');
+export const invalidHandleType = () =>
+  codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
 
 function toData(chunk: Data, encoding: string): Data {
   const isReady = typeof chunk !== 'string' || encoding === 'utf8' || encoding === 'utf-8';
@@ -167,7 +169,7 @@ class SocketMembers extends Duplex {
     if (!this._handle) return this.destroy(socketClosed());
     const address = this._handle.localAddress();
     if (typeof address !== 'number' && address[0] === 0) {
-      throw codedError(TypeError, 'ERR_INVALID_HANDLE_TYPE', 'This handle type cannot be sent');
+      throw invalidHandleType();
     }
     if (this.connecting) return this.once('connect', () => this.resetAndDestroy());
     this[STATE].resets = true;

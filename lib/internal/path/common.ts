@@ -1,7 +1,7 @@
 // What the POSIX and Windows flavours of `path` share.
 import { validateObject, validateString } from '../validate.ts';
 
-export interface ParsedPath {
+interface ParsedPath {
   root: string;
   dir: string;
   base: string;

@@ -1,7 +1,7 @@
 // Histograms, and `monitorEventLoopDelay`.
 import { illegalConstructor, invalidArgType, outOfRange } from '../errors.ts';
 import { inspectCustom } from '../inspect.ts';
-import { clearInterval, setInterval, type Timeout } from '../loop/timers.ts';
+import { clearInterval, setInterval, TIMEOUT_MAX, type Timeout } from '../loop/timers.ts';
 import { validateInteger, validateNumber, validateObject } from '../validate.ts';
 import { PERMIT, showAsJson } from './entries.ts';
 
@@ -156,11 +156,11 @@ export function monitorEventLoopDelay(options: unknown = {}): Histogram {
   validateObject(options, 'options');
   const { resolution = 10 } = options as { resolution?: unknown };
   validateInteger(resolution, 'options.resolution', 1);
-  const longestTimer = 2 ** 31 - 1;
+
   return new ELDHistogram(
     PERMIT,
     native.create(1000, LARGEST, 3),
-    Math.min(resolution, longestTimer),
+    Math.min(resolution, TIMEOUT_MAX),
   );
 }
 

@@ -5,7 +5,7 @@ import { PERMIT, PerformanceEntry } from './entries.ts';
 import { kept, publish } from './timeline.ts';
 
 /** The "fetch timing info" of the Fetch standard, as `fetch` records it. */
-export interface FetchTiming extends Record<string, unknown> {
+interface FetchTiming extends Record<string, unknown> {
   startTime: number;
   endTime: number;
   encodedBodySize: number;

@@ -14,7 +14,7 @@ export const loopMetrics = binding<{
 export const loopStart = (): number =>
   identity.parent ? loopMetrics.milestones().bootstrapComplete : loopMetrics.loopStart();
 
-export interface Utilization {
+interface Utilization {
   idle: number;
   active: number;
   utilization: number;

@@ -1,11 +1,11 @@
 // Gives `process` its members.
 import { loadPublic } from '../../boot.ts';
-import { invalidArgValue, unsupported } from '../errors.ts';
+import { unsupported } from '../errors.ts';
 import { hasOption, launch } from '../launch.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { isBuiltin } from '../modules/builtins.ts';
 import { fileError } from '../system-error.ts';
-import { validateString, validateUint32 } from '../validate.ts';
+import { toPermissions, validateString } from '../validate.ts';
 import { env } from './env.ts';
 import { exit, exitCodeProperty, reallyExit } from './exit.ts';
 import { nativeProcess } from './native.ts';
@@ -38,12 +38,7 @@ function chdir(folder: string): void {
 
 function umask(given?: number | string): number {
   if (given === undefined) return nativeProcess.umask();
-  if (typeof given === 'string' && !/^[0-7]+$/.test(given)) {
-    throw invalidArgValue('mask', given, 'must be a 32-bit unsigned integer or an octal string');
-  }
-  const mask = typeof given === 'string' ? Number.parseInt(given, 8) : given;
-  validateUint32(mask, 'mask');
-  return nativeProcess.umask(mask);
+  return nativeProcess.umask(toPermissions(given, 'mask'));
 }
 
 function getBuiltinModule(id: string): unknown {

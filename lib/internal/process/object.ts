@@ -1,7 +1,7 @@
 // The `process` object itself, with no members yet, so that any module can import it.
 import { EventEmitter } from '../events/emitter.ts';
 
-export interface Process extends EventEmitter {
+interface Process extends EventEmitter {
   [member: string | symbol]: unknown;
   env: Record<string, string | undefined>;
   argv: string[];

@@ -14,9 +14,11 @@ const native = binding<{
 const signals = () =>
   load<typeof import('../os/constants.ts')>('../os/constants.ts').constants.signals;
 
-export function signalName(signal: number): string {
-  return Object.keys(signals()).find((name) => signals()[name] === signal) ?? '';
-}
+/** Some signals have two names. */
+const namesOf = (signal: number) =>
+  Object.keys(signals()).filter((name) => signals()[name] === signal);
+
+export const signalName = (signal: number): string => namesOf(signal)[0] ?? '';
 
 function unknownSignal(given: unknown): Error {
   const shown = typeof given === 'string' ? given : inspect(given);
@@ -49,10 +51,6 @@ export const signalMembers = {
 
 const signalOf = (event: unknown) =>
   typeof event === 'string' && event.startsWith('SIG') ? signals()[event] : undefined;
-
-/** Some signals have two names. */
-const namesOf = (signal: number) =>
-  Object.keys(signals()).filter((name) => signals()[name] === signal);
 
 function startWatching(event: unknown): void {
   const signal = signalOf(event);

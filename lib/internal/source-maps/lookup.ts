@@ -6,7 +6,7 @@ import type { ThrowSite } from '../process/uncaught.ts';
 import { embeddedSource, type Payload, SourceMap } from './source-map.ts';
 
 /** Lines and columns count from 1, as in a stack trace. */
-export interface OriginalPosition {
+interface OriginalPosition {
   file: string;
   line: number;
   column: number;

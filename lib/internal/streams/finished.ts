@@ -28,7 +28,7 @@ import {
 } from './status.ts';
 import type { AnyStream, WriteCallback } from './types.ts';
 
-export interface FinishedOptions {
+interface FinishedOptions {
   /** Which sides to wait for. By default, those that the stream has. */
   readable?: boolean;
   writable?: boolean;

@@ -7,7 +7,7 @@ import type { ReadableState, WritableState } from './state.ts';
 export type { Chunk };
 // biome-ignore lint/suspicious/noExplicitAny: a program can fail with any value.
 export type WriteCallback = (error?: any) => void;
-export type TransformCallback = (error?: unknown, chunk?: Chunk) => void;
+type TransformCallback = (error?: unknown, chunk?: Chunk) => void;
 
 export interface StreamOptions extends EmitterOptions {
   highWaterMark?: number | null;

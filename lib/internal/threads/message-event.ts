@@ -4,7 +4,7 @@ import { Event, type EventInit } from '../events/event.ts';
 import { inspect } from '../inspect.ts';
 import { defineInterface } from '../web-interface.ts';
 
-export interface MessageEventInit extends EventInit {
+interface MessageEventInit extends EventInit {
   data?: unknown;
   origin?: unknown;
   lastEventId?: unknown;

@@ -40,7 +40,7 @@ const TICKET_KEYS_SIZE = 48;
 type Trust = 'shared' | 'own' | 'settled';
 
 /** What programs find at `secureContext.context`. */
-export class NativeContext {
+class NativeContext {
   readonly handle: ContextHandle = contexts.create();
   #trust: Trust = 'shared';
 

@@ -1,6 +1,7 @@
 // What a server may want to decide once it has seen a client's hello. The handshake waits.
 import { bufferOver } from '../buffer/allocate.ts';
 import { codedError, invalidArgType } from '../errors.ts';
+import { multipleCallback } from '../streams/errors.ts';
 import { decodeProtocols, encodeProtocols } from './alpn.ts';
 import { factsToObject } from './certificate.ts';
 import { nativeContextOf } from './context.ts';
@@ -75,10 +76,7 @@ export function answerHello(socket: TLSSocket): void {
     }
     let isDone = false;
     STEPS[index](socket, hello, answer, (error) => {
-      if (isDone)
-        socket.destroy(
-          codedError(Error, 'ERR_MULTIPLE_CALLBACK', 'Callback called multiple times'),
-        );
+      if (isDone) socket.destroy(multipleCallback());
       else if (error) socket.destroy(error);
       isDone = true;
       if (!socket.destroyed) runFrom(index + 1);

@@ -5,7 +5,7 @@ export type ContextHandle = Handle<'TlsContext'>;
 export type SessionHandle = Handle<'TlsSession'>;
 type Bytes = ArrayBufferView;
 
-export interface Complaint {
+interface Complaint {
   message: string;
   library: string;
   reason: string;

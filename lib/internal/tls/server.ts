@@ -1,12 +1,13 @@
 // `tls.Server`: puts TLS on each connection, and announces those whose handshake succeeds.
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
-import { codedError, invalidArgType, unsupported } from '../errors.ts';
+import { callable } from '../callable.ts';
+import { codedError, unsupported } from '../errors.ts';
 import { captureRejectionSymbol } from '../events/emitter.ts';
 import { connectionReset } from '../http/checks.ts';
 import type { Wire } from '../http/wire.ts';
 import { clearTimeout, setTimeout } from '../loop/timers.ts';
-import { callable } from '../net/callable.ts';
+import { serverArguments } from '../net/arguments.ts';
 import { Server as NetServer, type ServerOptions } from '../net/server.ts';
 import { validateFunction, validateNumber, validateObject } from '../validate.ts';
 import { encodeProtocols } from './alpn.ts';
@@ -146,9 +147,7 @@ function initialize(
   first?: TlsServerOptions | Callback | null,
   second?: Callback,
 ) {
-  const listener = typeof first === 'function' ? first : second;
-  const options = typeof first === 'function' ? {} : (first ?? {});
-  if (typeof options !== 'object') throw invalidArgType('options', 'Object', options);
+  const [options, listener] = serverArguments(first, second);
   const { SNICallback, ALPNCallback, ALPNProtocols } = options;
   const handshakeTimeout = options.handshakeTimeout || 120_000;
   validateNumber(handshakeTimeout, 'options.handshakeTimeout');

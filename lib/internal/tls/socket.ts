@@ -1,12 +1,12 @@
 // `TLSSocket`: a `net.Socket` whose native stream has a TLS layer on it.
 import { bufferOver } from '../buffer/allocate.ts';
 import { Buffer } from '../buffer/buffer.ts';
+import { callable } from '../callable.ts';
 import { codedError, invalidArgType, unsupported } from '../errors.ts';
 import type { Wire } from '../http/wire.ts';
 import { nextTick } from '../loop/ticks.ts';
-import { callable } from '../net/callable.ts';
 import { type Data, StreamHandle } from '../net/handle.ts';
-import { Socket, useHandle } from '../net/socket.ts';
+import { Socket, socketClosed, useHandle } from '../net/socket.ts';
 import { errnoError } from '../system-error.ts';
 import { validateFunction, validateInt32, validateString, validateUint32 } from '../validate.ts';
 import { encodeProtocols } from './alpn.ts';
@@ -234,7 +234,7 @@ function start(socket: SecureSocket, from: StreamHandle, alreadyRead?: Uint8Arra
   const handle = socket._handle!;
   const { session } = socket[TLS];
   if (!sessions.start(session, from.resource, handle.resource, alreadyRead, hear.bind(socket))) {
-    nextTick(() => socket.destroy(codedError(Error, 'ERR_SOCKET_CLOSED', 'Socket is closed')));
+    nextTick(() => socket.destroy(socketClosed()));
   } else if (handle.reading) {
     handle.readStart();
   }

@@ -2,10 +2,10 @@
 import { nativeScripts } from '../engine/scripts.ts';
 import { setWatcher, type Watcher, watching } from '../loop/watchers.ts';
 import { fatalErrors, type ThrowSite } from '../process/uncaught.ts';
+import { Stamp } from '../stamp.ts';
 import { NONE, recorder } from './native.ts';
 import { keepSources } from './originals.ts';
 import { watchPromises } from './promises.ts';
-import { Stamp } from './stamp.ts';
 import './stack.ts';
 
 const { begin, cancel, expect, noteCallback, queue } = recorder;

@@ -1,8 +1,8 @@
 // Promise reactions and `await` continuations as tasks and steps. The engine names each reaction
 // by the promise that its result goes to.
 import { addPromiseHooks } from '../promise-hooks.ts';
+import { Stamp } from '../stamp.ts';
 import { NONE, recorder } from './native.ts';
-import { Stamp } from './stamp.ts';
 
 const { addReaction, beginReaction, nameReaction, endStep, isRejected, latestStep } = recorder;
 const { addAdoption, addPastAdoption, beginAdoption } = recorder;

@@ -1,6 +1,7 @@
 // `tty.ReadStream` and `tty.WriteStream`.
+
+import { callable } from '../callable.ts';
 import { codedError } from '../errors.ts';
-import { callable } from '../net/callable.ts';
 import { BlockingHandle, descriptorType } from '../net/descriptor.ts';
 import { StreamHandle } from '../net/handle.ts';
 import { Socket, type SocketOptions } from '../net/socket.ts';

@@ -27,7 +27,7 @@ import { type Source, ValueSource } from './source.ts';
 type Controller = ReadableStreamDefaultController &
   Partial<Pick<ReadableByteStreamController, 'byobRequest'>>;
 
-export interface UnderlyingSource<Given = Controller> {
+interface UnderlyingSource<Given = Controller> {
   type?: 'bytes';
   autoAllocateChunkSize?: number;
   start?(controller: Given): unknown;

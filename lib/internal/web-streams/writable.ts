@@ -14,7 +14,7 @@ import {
 } from './shared.ts';
 import { Sink, type WriteLock } from './sink.ts';
 
-export interface UnderlyingSink<Item = Chunk> {
+interface UnderlyingSink<Item = Chunk> {
   type?: undefined;
   start?(controller: WritableStreamDefaultController): unknown;
   write?(chunk: Item, controller: WritableStreamDefaultController): unknown;

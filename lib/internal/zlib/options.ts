@@ -23,7 +23,7 @@ export interface Options extends Omit<TransformOptions, 'flush'> {
 }
 
 /** A format's own numbers for the kinds of flush. */
-export interface Flushes {
+interface Flushes {
   full: number;
   finish: number;
   highest: number;

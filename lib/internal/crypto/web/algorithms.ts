@@ -7,7 +7,7 @@ import { CURVES } from '../jwk.ts';
 export type Usage =
   'encrypt' | 'decrypt' | 'sign' | 'verify' | 'deriveKey' | 'deriveBits' | 'wrapKey' | 'unwrapKey';
 
-export interface Family {
+interface Family {
   /** Node's name for the type of key. */
   keyType: string;
   /** Of a secret or a private key. */

@@ -1,8 +1,8 @@
 // `mock.timers`: puts a mock clock behind the timer functions and `Date`.
 import { loadPublic } from '../../../boot.ts';
-import { DOMException } from '../../dom-exception.ts';
 import { abortedBy, invalidArgType, invalidArgValue, invalidState } from '../../errors.ts';
-import { AbortController, AbortSignal } from '../../events/abort.ts';
+import { AbortController, AbortSignal, timeoutReason } from '../../events/abort.ts';
+import { promisifyCustom } from '../../util/promisify.ts';
 import {
   type Signal,
   validateAbortSignal,
@@ -60,7 +60,7 @@ function timerFunctions(
   const realClear = timers[`clear${kind}`];
   const clear = (handle: unknown) =>
     void (clock.cancel(handle) || handle instanceof MockTimer || realClear(handle));
-  Reflect.set(set, Symbol.for('nodejs.util.promisify.custom'), promised);
+  Reflect.set(set, promisifyCustom, promised);
   const members = { [`set${kind}`]: set, [`clear${kind}`]: clear };
   return [
     [globalThis, members],
@@ -112,13 +112,7 @@ const APIS: Record<string, (clock: MockClock) => Replacement[]> = {
     function timeout(delay: unknown) {
       validateUint32(delay, 'delay');
       const controller = new AbortController();
-      clock.add(
-        () =>
-          controller.abort(
-            new DOMException('The operation was aborted due to timeout', 'TimeoutError'),
-          ),
-        delay,
-      );
+      clock.add(() => controller.abort(timeoutReason()), delay);
       return controller.signal;
     }
     return [[AbortSignal, { timeout }]];

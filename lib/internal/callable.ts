@@ -1,5 +1,5 @@
 /** A constructor that also works without `new`, and on an object that exists. */
-export interface Callable<Instance, Args extends unknown[]> {
+interface Callable<Instance, Args extends unknown[]> {
   new (...args: Args): Instance;
   (this: Instance | undefined, ...args: Args): Instance;
   prototype: Instance;
