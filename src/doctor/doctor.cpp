@@ -38,7 +38,7 @@ class Doctor final : public engine::Tool {
     const auto entry = std::ranges::find(patients_, Patient::current(), &Entry::get);
     const Entry patient = std::move(*entry);
     patients_.erase(entry);
-    const bool stopped = end() != Report::End::kExited || at_limit(realm);
+    const bool stopped = end() != Report::End::kExited || trace::Interruption::is_at_limit(realm);
     const bool with_page = web::is_wanted(realm.session().launch) && main_->stopping();
     ++discharging_;
     lock.unlock();
@@ -68,13 +68,8 @@ class Doctor final : public engine::Tool {
  private:
   using Entry = std::unique_ptr<Patient>;
 
-  static bool at_limit(engine::Realm& realm) {
-    return realm.stopping() && realm.stop_code() == engine::kExitAtLimit &&
-           realm.session().launch.limit != loop::kNever;
-  }
-
   Report::End end() const {
-    if (at_limit(*main_)) return Report::End::kAtLimit;
+    if (trace::Interruption::is_at_limit(*main_)) return Report::End::kAtLimit;
     return trace::Interruption::signal() != 0 ? Report::End::kInterrupted : Report::End::kExited;
   }
 

@@ -1,6 +1,6 @@
 #include "node/certificate_record.h"
 
-#include "node/tls_session.h"
+#include "node/byte_strings.h"
 
 namespace bucle::node {
 namespace {

@@ -1,6 +1,7 @@
 // Child processes and their message channels.
 #include "io/blocking_child.h"
 #include "io/channel.h"
+#include "node/byte_strings.h"
 #include "node/socket_resource.h"
 
 namespace bucle::node {
@@ -68,17 +69,14 @@ engine::Record run(Realm& realm, CommandResource& described, std::optional<engin
                    std::optional<double> timeout, std::optional<std::size_t> max_output,
                    int kill_signal) {
   constexpr double kLongestTimeout = 1e12;
-  const engine::Bytes bytes = input.value_or(engine::Bytes{});
+
   const io::ChildReport report =
-      io::run_child(described.command, {reinterpret_cast<const char*>(bytes.data()), bytes.size()},
+      io::run_child(described.command, chars_of(input.value_or(engine::Bytes{})),
                     {timeout ? loop::from_ms(std::min(*timeout, kLongestTimeout)) : loop::kNever,
                      max_output.value_or(SIZE_MAX), kill_signal});
   std::vector<Value> output;
   output.reserve(report.output.size());
-  for (const std::string& text : report.output) {
-    output.emplace_back(engine::copy_to_js(
-        realm.isolate(), {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()}));
-  }
+  for (const std::string& text : report.output) output.emplace_back(bytes_to_js(realm, text));
   engine::Record record{realm};
   if (report.exit) record.set("code", report.exit->code).set("signal", report.exit->signal);
   return record.set("pid", report.pid).set("error", report.error).set("output", output);

@@ -4,6 +4,7 @@
 
 #include "engine/binding.h"
 #include "engine/shared_struct.h"
+#include "node/byte_strings.h"
 #include "node/socket_resource.h"
 #include "protocol/http_parser.h"
 
@@ -122,8 +123,7 @@ class ParserResource final : public engine::Resource, public io::Stream::Reader 
         std::cmp_equal(report_.offset, bytes.size())) {
       return listener_(text);
     }
-    const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
-    listener_(text, engine::copy_to_js(realm_.isolate(), {first, bytes.size()}));
+    listener_(text, bytes_to_js(realm_, bytes));
   }
 
   void on_end(int status) override { socket_reader_->on_end(status); }
@@ -137,10 +137,6 @@ class ParserResource final : public engine::Resource, public io::Stream::Reader 
   engine::Callback listener_;
 };
 
-std::string_view text_of(Bytes bytes) {
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
 std::unique_ptr<ParserResource> create(Realm& realm, bool reads_requests, double max_head_size,
                                        bool lenient, std::uint32_t max_fields) {
   // The head becomes one string, with up to four characters for each that is counted.
@@ -153,7 +149,7 @@ std::unique_ptr<ParserResource> create(Realm& realm, bool reads_requests, double
 }
 
 Value parse(ParserResource& parser, Bytes input, std::uint32_t offset) {
-  return parser.parse(text_of(input), offset);
+  return parser.parse(chars_of(input), offset);
 }
 
 Value finish(ParserResource& parser) { return parser.report(parser.parser().finish()); }
@@ -192,7 +188,7 @@ Value send(Realm& realm, SocketResource& socket, Local<v8::String> head, Value b
   if (body->IsString()) {
     out += engine::to_utf8(isolate, body.As<v8::String>());
   } else if (!body->IsUndefined()) {
-    out += text_of(engine::bytes_of(body).value_or(Bytes{}));
+    out += chars_of(engine::bytes_of(body).value_or(Bytes{}));
   }
   if (tail) append_latin1(isolate, out, *tail);
 
@@ -202,8 +198,7 @@ Value send(Realm& realm, SocketResource& socket, Local<v8::String> head, Value b
   if (!written) return v8::Integer::New(isolate, written.error());
   socket.bytes_written += *written;
   if (*written == whole.size()) return v8::Integer::New(isolate, 0);
-  const auto* first = reinterpret_cast<const std::uint8_t*>(whole.data());
-  return engine::copy_to_js(isolate, std::span{first, whole.size()}.subspan(*written));
+  return bytes_to_js(realm, whole.substr(*written));
 }
 
 Value millisecond(Realm& realm) {

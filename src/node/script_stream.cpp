@@ -2,6 +2,7 @@
 #include <cerrno>
 
 #include "io/socket.h"
+#include "node/byte_strings.h"
 #include "node/socket_resource.h"
 
 namespace bucle::node {
@@ -30,7 +31,7 @@ class ScriptStream final : public io::Socket {
     if (!bytes) {
       record_end(0);
     } else if (!bytes->empty()) {
-      record_data(io::Chunk::copy_of({reinterpret_cast<char*>(bytes->data()), bytes->size()}));
+      record_data(io::Chunk::copy_of(chars_of(*bytes)));
     }
     hold_until_delivered();
   }
@@ -56,9 +57,7 @@ class ScriptStream final : public io::Socket {
     requests_->post(
         [this, request, bytes = std::move(bytes)] {
           const v8::HandleScope scope{realm_.isolate()};
-          const auto* first = reinterpret_cast<const std::uint8_t*>(bytes.data());
-          listener_(std::to_underlying(request),
-                    engine::copy_to_js(realm_.isolate(), {first, bytes.size()}));
+          listener_(std::to_underlying(request), bytes_to_js(realm_, bytes));
         },
         loop::Delivery::kPending);
   }

@@ -1,5 +1,6 @@
 // Secure contexts for lib/. A step that can fail returns OpenSSL's complaint as an object.
 #include "node/tls_context.h"
+#include "node/byte_strings.h"
 
 namespace bucle::node {
 namespace {
@@ -8,8 +9,6 @@ using engine::bind;
 using engine::Bytes;
 using engine::Realm;
 using Context = TlsContextResource;
-
-std::string_view text_of(Bytes bytes) { return protocol::text_of(bytes.data(), bytes.size()); }
 
 template <typename T>
 Value outcome(Realm& realm, const protocol::OrTlsError<T>& result) {
@@ -23,12 +22,12 @@ Value outcome(Realm& realm, const protocol::OrTlsError<T>& result) {
 
 template <auto Method>
 Value use(Realm& realm, Context& context, Bytes bytes) {
-  return outcome(realm, (context.*Method)(text_of(bytes)));
+  return outcome(realm, (context.*Method)(chars_of(bytes)));
 }
 
 template <auto Method>
 Value use_locked(Realm& realm, Context& context, Bytes bytes, std::string passphrase) {
-  return outcome(realm, (context.*Method)(text_of(bytes), passphrase));
+  return outcome(realm, (context.*Method)(chars_of(bytes), passphrase));
 }
 
 std::unique_ptr<Context> create() { return std::make_unique<Context>(); }
@@ -38,7 +37,7 @@ Value configure(Realm& realm, Context& context, std::string command, std::string
 }
 
 Value trust(Realm& realm, Context& context, Bytes certificates, bool advertised) {
-  return outcome(realm, context.trust(text_of(certificates), advertised));
+  return outcome(realm, context.trust(chars_of(certificates), advertised));
 }
 
 void add_options(Context& context, std::uint64_t bits) { context.add_options(bits); }

@@ -2,6 +2,7 @@
 #include <openssl/err.h>
 #include <openssl/ssl.h>
 
+#include "node/byte_strings.h"
 #include "node/certificate_record.h"
 #include "node/tls_session.h"
 

@@ -1,6 +1,7 @@
 // Puts TLS on a socket for lib/, and steers its handshake.
 #include "node/tls_session.h"
 
+#include "node/byte_strings.h"
 #include "node/socket_resource.h"
 
 namespace bucle::node {
@@ -14,7 +15,7 @@ using protocol::TlsStream;
 using Session = TlsSessionResource;
 
 std::string copy_of(std::optional<Bytes> bytes) {
-  return bytes ? std::string{protocol::text_of(bytes->data(), bytes->size())} : "";
+  return bytes ? std::string{chars_of(*bytes)} : "";
 }
 
 std::unique_ptr<Session> create(Realm& realm, TlsContextResource& context, bool is_server,

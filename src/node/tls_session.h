@@ -11,8 +11,4 @@ struct TlsSessionResource final : engine::Resource {
   std::weak_ptr<protocol::TlsStream*> layer;
 };
 
-inline Local<v8::Uint8Array> bytes_to_js(engine::Realm& realm, std::string_view bytes) {
-  return engine::copy_to_js(realm.isolate(), {protocol::bytes_in(bytes), bytes.size()});
-}
-
 }  // namespace bucle::node

@@ -33,11 +33,6 @@ void on_signal(int signal) {
   errno = saved_errno;
 }
 
-bool is_at_limit(engine::Realm& realm) {
-  return realm.stopping() && realm.stop_code() == engine::kExitAtLimit &&
-         realm.session().launch.limit != loop::kNever;
-}
-
 }  // namespace
 
 void Interruption::watch() const {
@@ -59,6 +54,11 @@ void Interruption::watch() const {
       give_up_(running->stop_code());
     }
   }
+}
+
+bool Interruption::is_at_limit(engine::Realm& realm) {
+  return realm.stopping() && realm.stop_code() == engine::kExitAtLimit &&
+         realm.session().launch.limit != loop::kNever;
 }
 
 int Interruption::signal() { return caught; }

@@ -15,6 +15,8 @@ class Interruption final : public engine::Tool {
   explicit Interruption(std::function<void(int exit_code)> give_up)
       : give_up_{std::move(give_up)} {}
 
+  // Whether `--for` stopped the program.
+  static bool is_at_limit(engine::Realm& realm);
   // The signal that stopped the program, or zero.
   static int signal();
   // Ends the process by that signal, if there was one, as its parent expects.

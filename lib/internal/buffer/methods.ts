@@ -1,6 +1,7 @@
 // `Buffer.prototype`, apart from the methods for numbers. All work on a plain Uint8Array too.
 import { codedError, wrongType } from '../errors.ts';
 import { inspect, inspectCustom } from '../inspect.ts';
+import { introspection } from '../util/introspection.ts';
 import { RawBuffer } from './allocate.ts';
 import type { Buffer } from './buffer.ts';
 import { compare, compareRanges, copy, fill, swap, validateOffset } from './bulk.ts';
@@ -42,7 +43,7 @@ function subarray(bytes: Uint8Array, start: unknown, end: unknown): Buffer {
 
 /** The properties that a program has added, as `inspect` shows them. */
 function describeExtras(bytes: Uint8Array, options: { showHidden?: boolean }): string {
-  const keys = memory.namedKeys(bytes, Boolean(options.showHidden));
+  const keys = introspection.getOwnNonIndexProperties(bytes, !options.showHidden);
   if (keys.length === 0) return '';
   const extras = Object.fromEntries(keys.map((key) => [key, Reflect.get(bytes, key)]));
   return inspect(extras, { ...options, breakLength: Infinity, compact: true }).slice(2, -2);

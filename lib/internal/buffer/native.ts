@@ -8,7 +8,7 @@ export const memory = binding<{
   mayPool(): boolean;
   forbidDetaching(memory: ArrayBuffer): void;
   padding(memory: ArrayBuffer, alignment: number): number;
-  namedKeys(view: View, withHidden: boolean): PropertyKey[];
+
   compare(left: View, right: View): number;
   copy(source: View, from: number, target: View, to: number, size: number): void;
   swap16(view: View): void;

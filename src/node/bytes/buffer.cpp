@@ -37,13 +37,6 @@ std::uint32_t padding(Bytes memory, std::uint32_t alignment) {
   return -reinterpret_cast<std::uintptr_t>(memory.data()) & (alignment - 1);
 }
 
-// An object's own keys without its indices, of which a Buffer may have billions.
-v8::MaybeLocal<v8::Array> named_keys(Realm& realm, View view, bool with_hidden) {
-  return view->GetPropertyNames(realm.context(), v8::KeyCollectionMode::kOwnOnly,
-                                with_hidden ? v8::ALL_PROPERTIES : v8::ONLY_ENUMERABLE,
-                                v8::IndexFilter::kSkipIndices);
-}
-
 std::int32_t compare(View left_view, View right_view) {
   const ViewReader left{left_view};
   const ViewReader right{right_view};
@@ -130,7 +123,7 @@ const engine::BindingModule kBuffer{"buffer",
                                         bind<may_pool>("mayPool"),
                                         bind<forbid_detaching>("forbidDetaching"),
                                         bind<padding>("padding"),
-                                        bind<named_keys>("namedKeys"),
+
                                         bind<compare>("compare"),
                                         bind<copy>("copy"),
                                         bind<swap<std::uint16_t>>("swap16"),

@@ -5,29 +5,14 @@
 #include "node/fs/file_times.h"
 #include "node/fs/ledger.h"
 #include "node/fs/operation.h"
+#include "node/integer.h"
 
 namespace bucle::node::fs {
 
-// An offset in a file, from a number or a BigInt. Negative means the current one.
-struct Position {
-  std::int64_t offset;
-};
-
-}  // namespace bucle::node::fs
-
-template <>
-struct bucle::engine::Convert<bucle::node::fs::Position> {
-  static std::optional<node::fs::Position> from(Realm& realm, Value value) {
-    const std::optional<std::int64_t> offset = value->IsBigInt()
-                                                   ? value.As<v8::BigInt>()->Int64Value()
-                                                   : Convert<std::int64_t>::from(realm, value);
-    if (!offset) return {};
-    return node::fs::Position{*offset};
-  }
-};
-
-namespace bucle::node::fs {
 namespace {
+
+// An offset in a file. Negative means the current one.
+using Position = Integer;
 
 // The most that Linux moves in one call. It also keeps each count within an `int`.
 constexpr std::size_t kMaxTransfer = 0x7ffff000;
@@ -40,7 +25,7 @@ uv_buf_t part_of(const HeldBytes& held, std::size_t offset, std::size_t size) {
 template <auto Transfer>
 int transfer(int fd, const HeldBytes& held, std::size_t offset, std::size_t size, Position at) {
   const uv_buf_t part = part_of(held, offset, size);
-  return call(Transfer, fd, &part, 1U, at.offset);
+  return call(Transfer, fd, &part, 1U, at.value);
 }
 
 // Only a synchronous write runs on a thread that may have a tap.
@@ -56,7 +41,7 @@ int transfer_many(int fd, const std::vector<HeldBytes>& list, Position at) {
   std::vector<uv_buf_t> parts;
   std::size_t room = kMaxTransfer;
   for (const HeldBytes& held : list) room -= parts.emplace_back(part_of(held, 0, room)).len;
-  return call(Transfer, fd, parts.data(), static_cast<unsigned>(parts.size()), at.offset);
+  return call(Transfer, fd, parts.data(), static_cast<unsigned>(parts.size()), at.value);
 }
 
 int write_many(int fd, const std::vector<HeldBytes>& list, Position at) {

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "engine/binding.h"
+#include "node/integer.h"
 
 namespace bucle::node {
 namespace {
@@ -26,11 +27,6 @@ struct Holder {
   Histogram& histogram;
 };
 
-// A number or a BigInt.
-struct Integer {
-  std::int64_t value;
-};
-
 }  // namespace
 }  // namespace bucle::node
 
@@ -42,16 +38,6 @@ struct bucle::engine::Convert<bucle::node::Holder> {
     auto* histogram = static_cast<node::Histogram*>(buffer->Data());
     if (buffer->ByteLength() != sizeof(void*) || histogram->self != histogram) return {};
     return node::Holder{*histogram};
-  }
-};
-
-template <>
-struct bucle::engine::Convert<bucle::node::Integer> {
-  static std::optional<node::Integer> from(Realm& realm, Value value) {
-    if (value->IsBigInt()) return node::Integer{value.As<v8::BigInt>()->Int64Value()};
-    return Convert<std::int64_t>::from(realm, value).transform([](std::int64_t number) {
-      return node::Integer{number};
-    });
   }
 };
 

@@ -5,6 +5,7 @@
 #include <v8-statistics.h>
 
 #include "engine/binding.h"
+#include "node/byte_strings.h"
 #include "node/v8/measurements.h"
 
 namespace bucle::node {
@@ -14,9 +15,7 @@ using engine::bind;
 using engine::Realm;
 
 Local<v8::Uint8Array> measure_here(Realm& realm, const std::string& what, std::uint32_t argument) {
-  const std::string text = measure(realm, what, argument);
-  return engine::copy_to_js(realm.isolate(),
-                            {reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
+  return bytes_to_js(realm, measure(realm, what, argument));
 }
 
 engine::Record code_statistics(Realm& realm) {
