@@ -15,14 +15,27 @@ interface OriginalPosition {
 
 const maps = new Map<string, SourceMap | undefined>();
 
+function resolveSources(payload: Payload, base: string): void {
+  const root = payload.sourceRoot?.replace(/[^/]$/, '$&/') ?? '';
+  payload.sources &&= payload.sources.map((source) => joinUrl(root + source, base) ?? source);
+  if (payload.sourceRoot) payload.sourceRoot = '';
+  for (const { map } of payload.sections ?? []) resolveSources(map, base);
+}
+
+function fileOf(source: string): string {
+  try {
+    return placeOf(source);
+  } catch {
+    // A map that was made on a Windows share names files that have no path here.
+    return source;
+  }
+}
+
 function readMap(name: string, reference: string): SourceMap {
   const url = joinUrl(reference, asUrl(name)) ?? reference;
   const isInline = url.startsWith('data:');
   const payload: Payload = JSON.parse(isInline ? readDataUrl(url)[1] : readText(pathOfUrl(url)));
-  const root = payload.sourceRoot?.replace(/[^/]$/, '$&/') ?? '';
-  const base = isInline ? asUrl(name) : url;
-  payload.sources &&= payload.sources.map((source) => joinUrl(root + source, base) ?? source);
-  if (payload.sourceRoot) payload.sourceRoot = '';
+  resolveSources(payload, isInline ? asUrl(name) : url);
   return new SourceMap(payload);
 }
 
@@ -50,7 +63,7 @@ export function originalPosition(
   const entry = sourceMapOf(name)?.findEntry(line - 1, column - 1);
   if (entry?.originalSource === undefined) return undefined;
   return {
-    file: placeOf(entry.originalSource),
+    file: fileOf(entry.originalSource),
     line: entry.originalLine + 1,
     column: entry.originalColumn + 1,
     name: entry.name,

@@ -5,6 +5,7 @@ import { validateObject } from '../validate.ts';
 export interface Payload {
   sourceRoot?: string;
   sources?: string[];
+  sections?: { map: Payload }[];
 }
 
 interface Entry {
