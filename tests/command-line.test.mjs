@@ -5,7 +5,11 @@ import { run } from './support/run.mjs';
 for (const [args, message] of [
   [['--clok', 'virtual', 'a.js'], 'unknown option --clok; did you mean --clock?'],
   [['--clock', 'fake', 'a.js'], '--clock takes one of real, virtual, not "fake"'],
-  [['--for', '3', 'a.js'], '--for takes a time such as 250ms or 3s, not "3"'],
+  [['--for', '3', 'a.js'], '--for takes a time such as 250ms or 3s, up to 100 years, not "3"'],
+  [['--for', '40000d', 'a.js'], 'up to 100 years, not "40000d"'],
+  [['--dns-result-order', 'ipv4', 'a.js'], 'takes one of verbatim, ipv4first, ipv6first'],
+  [['explore', '--seed', '2147483648', 'a.js'], '--seed takes a whole number up to 2147483647'],
+  [['explore', '--jobs', '257', 'a.js'], '--jobs must be from 1 to 256'],
   [['--for'], '--for needs TIME'],
   [['--runs', '5', 'a.js'], '--runs belongs to: explore test'],
   [['explore'], 'explore needs a file to run'],

@@ -6,9 +6,12 @@ import { folderWith, run, runNode, sameAsNode } from './support/run.mjs';
 const FILES = {
   'first.cjs': 'console.log("required", module.isPreloading);',
   'first.mjs': 'await new Promise(setImmediate); console.log("imported");',
+  '.env': '# ports\nA=1\nexport B="two\nlines"\nHOME=/nowhere\n',
+  'local.env': 'A=3 # overrides',
   'main.cjs': 'console.log(require.main === module, process.argv.slice(1), process.execArgv);',
 };
 const DEPTH = 'let n = 0; try { (function f() { n++; f(); })(); } catch {} n > 100 && n < 4000';
+const VARIABLES = 'const { A, B, HOME } = process.env; [A, B, HOME]';
 const REJECTION =
   'Promise.reject(new Error()); setTimeout(() => console.log("alive"), 1); console.log("start")';
 
@@ -31,6 +34,11 @@ const CALLS = [
   [['-r', './first.cjs', '--import', './first.mjs', 'main.cjs']],
   [['--import=./first.mjs', '-p', '"last"']],
   [['main.cjs'], { env: { NODE_OPTIONS: '--require "./first.cjs" --no-addons' } }],
+  [['--env-file', '.env', '--env-file=local.env', '-p', VARIABLES], { env: { HOME: '/home' } }],
+  [['--env-file-if-exists=absent', '--env-file-if-exists=local.env', '-p', VARIABLES]],
+  [['-p', `process.loadEnvFile(); process.loadEnvFile('local.env'); ${VARIABLES}`]],
+  [['-p', 'crypto.randomBytes(4).length + typeof crypto.subtle.digest']],
+  [['--input-type=module', '-e', 'console.log(typeof crypto.randomBytes)']],
   [['--expose-gc', '-p', 'typeof gc']],
   [['--stack-size=200', '-p', DEPTH]],
   [['--max-old-space-size=64', '-p', 'v8.getHeapStatistics().heap_size_limit < 2 ** 29']],
@@ -85,6 +93,28 @@ for (const [name, files] of Object.entries(FAILURES)) {
   });
 }
 
+test('a .env file may have a byte-order mark and any line ending', async (t) => {
+  const cwd = folderWith(t, { '.env': '\ufeffA=1\r\nB="two\r\nlines"\rC=3' });
+  const program = 'JSON.stringify(["A", "B", "C"].map((name) => process.env[name]))';
+  const { stdout } = await run(['--env-file=.env', '-p', program], { cwd });
+  assert.deepEqual(JSON.parse(stdout), ['1', 'two\nlines', '3']);
+});
+
+for (const [name, map, place] of [
+  [
+    'sections',
+    { version: 3, sections: [{ offset: { line: 0, column: 0 }, map: MAP }] },
+    '/source.ts',
+  ],
+  ['a source on another host', { ...MAP, sources: ['file://share/a.ts'] }, 'file://share/a.ts'],
+]) {
+  test(`a source map with ${name} gives the original place`, async (t) => {
+    const cwd = folderWith(t, { 'a.cjs': `${GENERATED}a.map`, 'a.map': JSON.stringify(map) });
+    const { stderr } = await run(['--enable-source-maps', 'a.cjs'], { cwd });
+    assert.ok(stderr.replaceAll(cwd, '').includes(`(${place}:3:9)`), stderr);
+  });
+}
+
 // The inner script's timeout must not swallow the outer one's.
 const NESTED_TIMEOUTS = `const f = () => vm.runInThisContext('for (;;);', { timeout: 1 });
   vm.runInNewContext('for (;;) try { f() } catch {}', { f }, { timeout: 20 })`;
@@ -101,6 +131,8 @@ const BAD_INPUT = [
   [['-e', 'require("./addon.node")'], 1, /does not support native addons/],
   [['-p', 'import "node:fs"'], 1, /--print cannot be used with ESM input/],
   [['-e', NESTED_TIMEOUTS], 1, /Script execution timed out after 20ms/],
+  [['--env-file=absent', '-e', '0'], 9, /--env-file: ENOENT: .* 'absent'/],
+  [['-e', 'process.setuid(1)'], 1, /does not support process\.setuid/],
   [['--evall', '0'], 2, /unknown option --evall; did you mean --eval\?/],
   [['--input-type=python', '-e', '0'], 2, /--input-type takes one of commonjs, module/],
 ];

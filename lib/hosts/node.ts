@@ -6,7 +6,11 @@ import { defineGlobals } from '../internal/globals.ts';
 import { runEntry } from '../internal/modules/entry.ts';
 import { env } from '../internal/process/env.ts';
 import { connectLoop } from '../internal/process/lifecycle.ts';
-import { defineProcessMembers, describeLaunch } from '../internal/process/members.ts';
+import {
+  applyEnvFiles,
+  defineProcessMembers,
+  describeLaunch,
+} from '../internal/process/members.ts';
 import { emitSignals } from '../internal/process/signals.ts';
 
 /** Runs once, at build time. The snapshot holds what it leaves, with all that this file imports. */
@@ -19,6 +23,7 @@ export function prepare(): void {
 export function start(beforeEntry?: () => void): void {
   connectLoop();
   describeLaunch();
+  applyEnvFiles();
   emitSignals();
   if (env.NODE_CHANNEL_FD) {
     type Parent = typeof import('../internal/child-process/parent.ts');

@@ -62,12 +62,17 @@ std::string fault_in(const Option& option, const std::string& value) {
   if (option.name == "--unhandled-rejections") {
     return one_of({"throw", "strict", "warn", "warn-with-error-code", "none"});
   }
-  if (option.value == "TIME" && !loop::parse_duration(value)) return "a time such as 250ms or 3s";
+  if (option.name == "--dns-result-order") return one_of({"verbatim", "ipv4first", "ipv6first"});
+  if (option.value == "TIME" && !loop::parse_duration(value)) {
+    return "a time such as 250ms or 3s, up to 100 years";
+  }
   constexpr std::string_view kCounts[] = {"N", "KB", "MB", "BYTES", "MS", "MICROSECONDS"};
   if (std::ranges::contains(kCounts, option.value)) {
     std::int32_t count = -1;
     const char* end = value.data() + value.size();
-    if (std::from_chars(value.data(), end, count).ptr != end || count < 0) return "a whole number";
+    const auto [stop, error] = std::from_chars(value.data(), end, count);
+    if (error == std::errc::result_out_of_range) return "a whole number up to 2147483647";
+    if (stop != end || count < 0) return "a whole number";
   }
   return "";
 }

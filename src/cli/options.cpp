@@ -47,6 +47,8 @@ constexpr Option kOptions[] = {
     {kNode, "--print", "-p", "CODE", "", "run this code and print its value"},
     {kNode, "--require", "-r", "MODULE", "", "load a CommonJS module first"},
     {kNode, "--import", "", "MODULE", "", "load an ES module first"},
+    {kNode, "--env-file", "", "FILE", "", "add the variables of a .env file"},
+    {kNode, "--env-file-if-exists", "", "FILE", "", ""},
     {kNode, "--input-type", "", "TYPE", "", ""},
     {kNode, "--conditions", "-C", "NAME", "", ""},
     {kNode, "--enable-source-maps", "", "", "", "map stack traces to their sources"},

@@ -32,6 +32,9 @@ std::int32_t kind_of(const std::string& path) {
 // The text up to the end of `fd`, or a negative errno.
 Value read_to_end(Realm& realm, int fd) {
   constexpr std::size_t kFirstRead = std::size_t{64} * 1024;
+  struct stat status{};
+  if (fstat(fd, &status) == 0 && status.st_size > v8::String::kMaxLength)
+    return to_js(realm, -EFBIG);
   std::string text;
   for (ssize_t count = 1; count != 0;) {
     if (text.size() > v8::String::kMaxLength) return to_js(realm, -EFBIG);

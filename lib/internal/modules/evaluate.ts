@@ -20,6 +20,11 @@ function exposeBuiltins(): void {
   }
 }
 
+/** In a one-liner that is a script, a bare `crypto` is Node's module, which holds the web's too. */
+function exposeNodeCrypto(source: string): void {
+  if (/(?<![\w$.])crypto\./.test(source)) Reflect.set(globalThis, 'crypto', loadPublic('crypto'));
+}
+
 const detect = () => load<typeof import('./detect.ts')>('./detect.ts');
 const main = () => load<typeof import('./esm/main.ts')>('./esm/main.ts');
 
@@ -76,6 +81,7 @@ export function evaluate(source: string, name: string, print: boolean): void {
   const program = whileLoading(() =>
     type === undefined ? compileUndeclared(source, origin) : compile(source, origin, type),
   );
+  if (name === '[eval]' && typeof program !== 'string') exposeNodeCrypto(source);
   if (typeof program === 'string') runAsModule(program, print);
   else if (hasOption('--import')) main().runMainModule(() => runAsScript(program, module, print));
   else runAsScript(program, module, print);

@@ -1,6 +1,8 @@
 // The loaders' view of the file system.
+
+import { codedError } from '../errors.ts';
 import { option } from '../launch.ts';
-import { fileError } from '../system-error.ts';
+import { errnoName, fileError } from '../system-error.ts';
 
 const native = binding<{
   kindOf(path: string): number;
@@ -45,6 +47,12 @@ export function findFile(
 const withoutByteOrderMark = (text: string): string =>
   text.charCodeAt(0) === 0xfeff ? text.slice(1) : text;
 
+function readError(errno: number, syscall: string, path?: string): Error {
+  if (errnoName(errno) !== 'EFBIG') return fileError(errno, syscall, path);
+  const message = `${path ?? 'Standard input'} is larger than a source can be, which is 512 MiB`;
+  return codedError(RangeError, 'ERR_FS_FILE_TOO_LARGE', message);
+}
+
 export function readTextIfPresent(path: string): string | undefined {
   const text = native.readText(path);
   return typeof text === 'string' ? withoutByteOrderMark(text) : undefined;
@@ -52,13 +60,13 @@ export function readTextIfPresent(path: string): string | undefined {
 
 export function readText(path: string): string {
   const text = native.readText(path);
-  if (typeof text === 'number') throw fileError(text, 'open', path);
+  if (typeof text === 'number') throw readError(text, 'open', path);
   return withoutByteOrderMark(text);
 }
 
 export function readStandardInput(): string {
   const text = native.readToEnd(0);
-  if (typeof text === 'number') throw fileError(text, 'read');
+  if (typeof text === 'number') throw readError(text, 'read');
   return withoutByteOrderMark(text);
 }
 

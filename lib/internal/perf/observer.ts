@@ -19,7 +19,7 @@ import {
   subscribers,
 } from './timeline.ts';
 
-const SUPPORTED = Object.freeze(['function', 'gc', 'mark', 'measure', 'resource']);
+const SUPPORTED = Object.freeze(['dns', 'function', 'gc', 'mark', 'measure', 'net', 'resource']);
 
 let collections: GcLog | undefined;
 

@@ -5,6 +5,7 @@ import { hasOption, launch } from '../launch.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { isBuiltin } from '../modules/builtins.ts';
 import { fileError } from '../system-error.ts';
+import { unsupportedFunctions } from '../unsupported.ts';
 import { toPermissions, validateString } from '../validate.ts';
 import { env } from './env.ts';
 import { exit, exitCodeProperty, reallyExit } from './exit.ts';
@@ -40,6 +41,8 @@ function umask(given?: number | string): number {
   if (given === undefined) return nativeProcess.umask();
   return nativeProcess.umask(toPermissions(given, 'mask'));
 }
+
+const envFiles = () => load<typeof import('./env-files.ts')>('./env-files.ts');
 
 function getBuiltinModule(id: string): unknown {
   validateString(id, 'id');
@@ -97,6 +100,8 @@ export function defineProcessMembers(): void {
     getegid: () => nativeProcess.ids().egid,
     getgroups: () => [...new Set([...nativeProcess.ids().groups, nativeProcess.ids().egid])],
     getBuiltinModule,
+    loadEnvFile: (path?: unknown) => envFiles().loadEnvFile(path),
+    ...unsupportedFunctions('process', 'setuid seteuid setgid setegid setgroups initgroups execve'),
     sourceMapsEnabled: false,
     setSourceMapsEnabled(enabled: boolean): void {
       load<typeof import('../source-maps/stacks.ts')>(
@@ -116,6 +121,11 @@ export function defineProcessMembers(): void {
   });
   defineStandardStreams();
   process.on('warning', printWarning);
+}
+
+export function applyEnvFiles(): void {
+  if (hasOption('--env-file') || hasOption('--env-file-if-exists'))
+    envFiles().loadEnvFilesOfLaunch();
 }
 
 /** The members that depend on this run. */

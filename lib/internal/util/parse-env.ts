@@ -5,7 +5,7 @@ const NAME = /[ \t]*(?:export[ \t]+)?([^=#\s][^=\n]*)=[ \t]*/y;
 /** The assignments of a `.env` file. */
 export function parseEnv(content: string): Record<string, string> {
   validateString(content, 'content');
-  const text = `${content.replaceAll('\r', '')}\n`;
+  const text = `${content.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')}\n`;
   const found = new Map<string, string>();
   for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1) {
     NAME.lastIndex = at;
