@@ -30,6 +30,16 @@ async function main() {
     );
   }
 
+  const counting = await subtle.importKey('raw', data, 'AES-CTR', false, ['encrypt']);
+  const fromLastCount = (length, size) =>
+    subtle.encrypt(
+      { name: 'AES-CTR', counter: new Uint8Array(16).fill(255), length },
+      counting,
+      new Uint8Array(size),
+    );
+  for (const length of [1, 12, 128]) console.log(length, hex(await fromLastCount(length, 32)));
+  console.log(await refusal(fromLastCount(1, 33)));
+
   const mac = await subtle.importKey('raw', data, { name: 'HMAC', hash: 'SHA-1' }, false, ['sign']);
   console.log(
     hex(await subtle.sign('HMAC', mac, data)),

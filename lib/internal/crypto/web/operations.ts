@@ -1,7 +1,7 @@
 // Each algorithm's operations, as work for the pool.
 import { Buffer } from '../../buffer/buffer.ts';
 import { agreementWork } from '../agree.ts';
-import { toBigInt } from '../bytes.ts';
+import { fromBigInt, toBigInt } from '../bytes.ts';
 import { CipherState } from '../cipher.ts';
 import { constants } from '../constants.ts';
 import { hkdfWork, pbkdf2Work } from '../derive.ts';
@@ -46,16 +46,23 @@ function gcmWork(
   return work(ciphers.cipher, handle, data.subarray(0, -bits / 8));
 }
 
+type Start = (iv: Uint8Array, input: Uint8Array) => Work<Uint8Array>;
+
 /** OpenSSL counts with the whole block, and the standard only with its last `length` bits. */
-function readCounter(algorithm: Algorithm, size: number): Uint8Array {
+function counterWork(algorithm: Algorithm, data: Uint8Array, start: Start): Work<Uint8Array> {
   const [counter, length] = [algorithm.bytes('counter'), algorithm.count('length')];
   if (length < 1 || length > 128)
     throw webError('Operation', 'AES-CTR algorithm.length must be between 1 and 128');
-  const end = BigInt.asUintN(length, toBigInt(counter)) + BigInt(Math.ceil(size / AES_BLOCK));
-  if (length < 128 && end > 2n ** BigInt(length)) {
-    throw webError('NotSupported', 'bucle does not support an AES-CTR counter that wraps around');
-  }
-  return counter;
+  if (data.length > AES_BLOCK * 2 ** length)
+    throw webError('Operation', 'The data is too long for the AES-CTR counter');
+  const first = toBigInt(counter);
+  const count = BigInt.asUintN(length, first);
+  const wrapsAt = Number(2n ** BigInt(length) - count) * AES_BLOCK;
+  const head = start(counter, data.subarray(0, wrapsAt));
+  if (data.length <= wrapsAt) return head;
+  // A counter seldom wraps around, so the rest is not worth a second job.
+  const tail = start(fromBigInt(first - count, AES_BLOCK), data.subarray(wrapsAt))();
+  return mapped(head, (bytes) => Buffer.concat([bytes, tail]));
 }
 
 export function cipherWork(
@@ -74,11 +81,13 @@ export function cipherWork(
     );
   }
   const { length } = key.algorithm;
-  const start = (cipher: string, iv: Uint8Array) =>
-    work(ciphers.cipher, new CipherState(cipher, encrypts, secretOf(key), iv).handle!, data);
-  if (name === 'AES-KW') return start(`id-aes${length}-wrap`, KEY_WRAP_IV);
-  if (name === 'AES-CBC') return start(`aes-${length}-cbc`, algorithm.bytes('iv'));
-  return start(`aes-${length}-ctr`, readCounter(algorithm, data.length));
+  const starter =
+    (cipher: string): Start =>
+    (iv, input) =>
+      work(ciphers.cipher, new CipherState(cipher, encrypts, secretOf(key), iv).handle!, input);
+  if (name === 'AES-KW') return starter(`id-aes${length}-wrap`)(KEY_WRAP_IV, data);
+  if (name === 'AES-CBC') return starter(`aes-${length}-cbc`)(algorithm.bytes('iv'), data);
+  return counterWork(algorithm, data, starter(`aes-${length}-ctr`));
 }
 
 function schemeOf(
