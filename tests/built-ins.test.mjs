@@ -78,3 +78,19 @@ test("a failed system call of os throws Node's SystemError", async () => {
   }`;
   await sameAsNode(['-e', program]);
 });
+
+// Node's own jobs read the program's buffer in place.
+test('a zlib job keeps its input when the buffer is detached or shrunk', async () => {
+  const program = `
+    const zlib = require('node:zlib');
+    const size = 1 << 22;
+    for (const spoil of [(memory) => memory.transfer(0), (memory) => memory.resize(0)]) {
+      const memory = new ArrayBuffer(size, { maxByteLength: size });
+      zlib.gzip(new Uint8Array(memory).fill(7), (error, packed) => {
+        console.log(error, zlib.gunzipSync(packed).equals(Buffer.alloc(size, 7)));
+      });
+      spoil(memory);
+    }`;
+  const { stdout, stderr } = await run(['-e', program]);
+  assert.equal(stdout, 'null true\nnull true\n', stderr);
+});

@@ -1,4 +1,5 @@
 import { defineLazy } from '../internal/lazy.ts';
+import { anyToDuplex } from '../internal/streams/adapters.ts';
 import { Stream } from '../internal/streams/base.ts';
 import { viewAsBuffer } from '../internal/streams/chunks.ts';
 import { destroyAny } from '../internal/streams/destroy.ts';
@@ -26,9 +27,7 @@ defineLazy(Stream, {
   addAbortSignal: () =>
     load<typeof import('../internal/streams/abort.ts')>('../internal/streams/abort.ts')
       .addAbortSignal,
-  compose: () =>
-    load<typeof import('../internal/streams/duplex-from.ts')>('../internal/streams/duplex-from.ts')
-      .compose,
+  compose: () => anyToDuplex().compose,
   duplexPair: () =>
     load<typeof import('../internal/streams/duplex-pair.ts')>('../internal/streams/duplex-pair.ts')
       .duplexPair,

@@ -1,5 +1,6 @@
 // `Duplex`: a readable and a writable side in one stream.
 import type { CallableClass } from '../events/emitter.ts';
+import { anyToDuplex, nodeToWeb, webToNode } from './adapters.ts';
 import { defineMembers, inherit } from './base.ts';
 import { END_EMITTED, ENDED, ENDING, FINISHED, SWITCHED_OFF } from './flags.ts';
 import { initStream } from './lifecycle.ts';
@@ -10,17 +11,13 @@ import { adoptWriteMethods, beginWriting, writableMembers } from './writable.ts'
 
 const statics = {
   from(body: unknown): Duplex {
-    return load<typeof import('./duplex-from.ts')>('./duplex-from.ts').duplexFrom(body, 'body');
+    return anyToDuplex().duplexFrom(body, 'body');
   },
   fromWeb(pair: unknown, options?: DuplexOptions): Duplex {
-    return load<typeof import('../web-streams/to-node.ts')>(
-      '../web-streams/to-node.ts',
-    ).duplexFromWeb(pair, options);
+    return webToNode().duplexFromWeb(pair, options);
   },
   toWeb(stream: AnyStream, options?: object): AnyStream {
-    return load<typeof import('../web-streams/from-node.ts')>(
-      '../web-streams/from-node.ts',
-    ).duplexToWeb(stream, options);
+    return nodeToWeb().duplexToWeb(stream, options);
   },
 };
 

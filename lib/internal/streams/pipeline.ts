@@ -2,6 +2,7 @@
 import { abortedBy, codedError, describeType, invalidArgType, missingArgs } from '../errors.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { type Signal, validateAbortSignal, validateFunction } from '../validate.ts';
+import { anyToDuplex } from './adapters.ts';
 import { destroyAny } from './destroy.ts';
 import { prematureClose, streamDestroyed } from './errors.ts';
 import { finished } from './finished.ts';
@@ -150,7 +151,7 @@ class Pipeline {
       throw invalidReturnValue('Iterable, AsyncIterable or Stream', 'source', made);
     }
     if (isIterable(stage) || hasReadableSide(stage) || isWebTransform(stage)) return stage;
-    return load<typeof import('./duplex-from.ts')>('./duplex-from.ts').duplexFrom(stage, 'body');
+    return anyToDuplex().duplexFrom(stage, 'body');
   }
 
   #call(stage: Callback, source: AnyStream, index: number, isLast: boolean): AnyStream {
@@ -187,7 +188,7 @@ class Pipeline {
 
   #feed(stage: AnyStream, source: AnyStream, isLast: boolean, ends: boolean): AnyStream {
     if (!isNodeStream(stage) && !isWebStream(stage)) {
-      return load<typeof import('./duplex-from.ts')>('./duplex-from.ts').duplexFrom(stage, 'body');
+      return anyToDuplex().duplexFrom(stage, 'body');
     }
     if (isNodeStream(stage) && hasReadableSide(source)) {
       const stop = this.#pipe(source, stage, ends);

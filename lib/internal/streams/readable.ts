@@ -2,6 +2,7 @@
 import { type CallableClass, EventEmitter, type EventName } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { validateObject } from '../validate.ts';
+import { nodeToWeb, webToNode } from './adapters.ts';
 import { defineMembers, inherit, type Members, Stream } from './base.ts';
 import { notImplemented } from './errors.ts';
 import {
@@ -29,10 +30,6 @@ import { announceSoon, push, read, readAheadSoon, resumeSoon, unshift } from './
 import { createDecoder, NO_OPTIONS, ReadableState } from './state.ts';
 import type { AnyStream, ReadableOptions, Readable as Shape } from './types.ts';
 
-const adapters = () =>
-  load<typeof import('../web-streams/to-node.ts')>('../web-streams/to-node.ts');
-const toWeb = () =>
-  load<typeof import('../web-streams/from-node.ts')>('../web-streams/from-node.ts');
 const iteration = () => load<typeof import('./iterate.ts')>('./iterate.ts');
 const operators = () => load<typeof import('./operators.ts')>('./operators.ts');
 const emitter = EventEmitter.prototype;
@@ -43,10 +40,10 @@ const statics = {
     return load<typeof import('./from.ts')>('./from.ts').readableFrom(iterable, options);
   },
   fromWeb(stream: unknown, options?: ReadableOptions): Readable {
-    return adapters().readableFromWeb(stream, options);
+    return webToNode().readableFromWeb(stream, options);
   },
   toWeb(stream: AnyStream, options?: object): AnyStream {
-    return toWeb().readableToWeb(stream, options);
+    return nodeToWeb().readableToWeb(stream, options);
   },
   wrap(source: AnyStream, options?: ReadableOptions): Readable {
     return new Readable({

@@ -1,6 +1,7 @@
 // `Writable`.
 import type { CallableClass } from '../events/emitter.ts';
 import { nextTick } from '../loop/ticks.ts';
+import { nodeToWeb, webToNode } from './adapters.ts';
 import { defineMembers, inherit, type Members, Stream } from './base.ts';
 import { checkedEncoding } from './chunks.ts';
 import { cannotPipe, notImplemented } from './errors.ts';
@@ -25,14 +26,10 @@ import { abandonBacklog, end, finishIfDone, flushBacklog, NO_CALLBACK, write } f
 const statics = {
   WritableState,
   fromWeb(stream: unknown, options?: WritableOptions): Writable {
-    return load<typeof import('../web-streams/to-node.ts')>(
-      '../web-streams/to-node.ts',
-    ).writableFromWeb(stream, options);
+    return webToNode().writableFromWeb(stream, options);
   },
   toWeb(stream: AnyStream): AnyStream {
-    return load<typeof import('../web-streams/from-node.ts')>(
-      '../web-streams/from-node.ts',
-    ).writableToWeb(stream);
+    return nodeToWeb().writableToWeb(stream);
   },
 };
 

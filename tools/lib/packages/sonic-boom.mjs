@@ -1,13 +1,10 @@
-import fs from 'node:fs';
-
-const IMPORT = "const fs = require('fs')";
+import { readPatched } from '../patch.mjs';
 
 /** Makes the package a function of the `fs` that it uses, which each stream may choose. */
-function patch(source) {
-  if (!source.includes(IMPORT)) throw new Error(`sonic-boom lacks ${IMPORT}`);
+function patch(file) {
   return `module.exports = (fs) => {
     const module = {};
-    ${source.replace(IMPORT, '')}
+    ${readPatched(file, [["const fs = require('fs')", '']])}
     return module.exports;
   };`;
 }
@@ -18,7 +15,7 @@ export default {
       name: 'own-fs',
       setup(build) {
         build.onLoad({ filter: /sonic-boom\/index\.js$/ }, ({ path }) => ({
-          contents: patch(fs.readFileSync(path, 'utf8')),
+          contents: patch(path),
         }));
       },
     },
