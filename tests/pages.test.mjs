@@ -153,12 +153,12 @@ test('a page is read in the encoding that it was saved in', async (t) => {
   }
 });
 
-async function ordersOf(t, script, input = '') {
+async function ordersOf(t, script, input = '', runs = 40) {
   const cwd = folderWith(t, {
     'page.html': pageOf(script, '<button></button>'),
     'user.input': input,
   });
-  const args = ['--runs', '40', '--input', 'user.input', 'page.html'];
+  const args = ['--runs', `${runs}`, '--input', 'user.input', 'page.html'];
   const { outcomes, inconclusive } = await explore(args, { cwd });
   assert.equal(inconclusive, 0);
   return outcomes.map(({ stdout }) => stdout.replaceAll('\n', '')).sort();
@@ -173,6 +173,15 @@ test('explore moves frames, input and replies', async (t) => {
   assert.deepEqual(await ordersOf(t, click, '100 click button'), ['ct', 'tc']);
   const reply = later("fetch('page.html').then(say('r')); setTimeout(say('t'), 20);");
   assert.deepEqual(await ordersOf(t, reply), ['rt', 'tr']);
+});
+
+test('explore lets the frame after a waking one come before a background task', async (t) => {
+  const script = `${SAY} requestAnimationFrame(() => {
+    scheduler.postTask(say('b'), { priority: 'background' });
+    setTimeout(() => requestAnimationFrame(say('f')));
+    for (const end = Date.now() + 3; Date.now() < end; );
+  });`;
+  assert.deepEqual(await ordersOf(t, script, '', 100), ['bf', 'fb']);
 });
 
 test('explore keeps the order that Chromium fixes', async (t) => {

@@ -32,7 +32,8 @@ void WebLoop::schedule_frame() {
   // A page that has been still, or has never drawn, may meet the display's beat anywhere.
   const bool still = due <= now && phase_ != Phase::kPaint;
   const bool first = frame_time_ == Time::zero();
-  const std::size_t position = still || first ? choose(Choice::kFramePosition, 3) : 0;
+  waking_ = still || first;
+  const std::size_t position = waking_ ? choose(Choice::kFramePosition, 3) : 0;
   if (position == 1) {
     due = now;
   } else if (position == 2) {
@@ -45,7 +46,7 @@ void WebLoop::schedule_frame() {
   } else if (still) {
     due = now + kFrameLatency;
   }
-  beat_is_open_ = (still || first) && schedule() != nullptr;
+  beat_is_open_ = waking_ && schedule() != nullptr;
   frame_ = tasks_.add({.source = Phase::kResize, .due = due},
                       position == 1 ? Queue::kNormal : Queue::kDelayed);
 }
@@ -73,9 +74,22 @@ void WebLoop::hurry_frame(Time now) {
   }
 }
 
-WebLoop::Step WebLoop::begin_frame() {
+// Chromium answers a page that wakes with the beat that it has just missed, so the next one may
+// follow at once. Two beats are never less than an interval apart.
+Time WebLoop::beat_of_frame() {
   const Time now = clock().now();
-  frame_time_ = now - (now - tasks_[frame_].due) % frame_interval_;
+  if (!waking_ || choose(Choice::kLateFrame, 2) == 0) {
+    return now - (now - tasks_[frame_].due) % frame_interval_;
+  }
+  const Duration lateness = frame_interval_ - kFrameLatency;
+  if (frame_time_ != Time::zero()) return std::max(now - lateness, frame_time_ + frame_interval_);
+  // No beat is older than the page.
+  if (now < frame_interval_) clock().sleep(frame_interval_ - now);
+  return clock().now() - lateness;
+}
+
+WebLoop::Step WebLoop::begin_frame() {
+  frame_time_ = beat_of_frame();
   tasks_.remove(std::exchange(frame_, kNone));
   frame_wanted_ = answering_input_ = false;
   rendering_ = true;

@@ -82,6 +82,7 @@ class WebLoop final : public Loop {
   void schedule_frame();
   void place_frame(Time now);
   void hurry_frame(Time now);
+  Time beat_of_frame();
   Step begin_frame();
   Step continue_frame();
   Slot pick_idle_callback(Time now);
@@ -100,6 +101,7 @@ class WebLoop final : public Loop {
   Time frame_overdue_ = kNever;
   Slot frame_ = kNone;
   bool frame_wanted_ = false;
+  bool waking_ = false;        // Whether the next frame ends a time without any.
   bool beat_is_open_ = false;  // Whether a search may still move the next frame.
   bool rendering_ = false;
   bool answering_input_ = false;

@@ -259,5 +259,23 @@ TEST_F(WebLoopTest, ASearchMayPutAFrameBetweenTwoTasks) {
   EXPECT_EQ(run(), "before frame after");
 }
 
+TEST_F(WebLoopTest, ASearchMayBringTheSecondFrameSoonButKeepsBeatsAnIntervalApart) {
+  choices[Choice::kLateFrame] = 1;
+  Times beats;
+  const auto note_beat = [&] { beats.push_back(whole_ms(loop.frame_time())); };
+  const auto two_frames = [&] {
+    frame("first", [&] {
+      note_beat();
+      timer(5ms, "timer");
+      frame("second", note_beat);
+    });
+  };
+  two_frames();
+  timer(100ms, "still", two_frames);
+  EXPECT_EQ(run(), "first second timer still first second timer");
+  EXPECT_EQ(times, (Times{16, 17, 21, 100, 101, 102, 106}));
+  EXPECT_EQ(beats, (Times{1, 17, 85, 102}));
+}
+
 }  // namespace
 }  // namespace bucle::loop
