@@ -35,11 +35,13 @@ const CLICK_AT = 100;
 
 function parseLine(line: string, place: string): Action {
   const refuse = (problem: string) => quit(`${place}: ${problem}`, EXIT_WRONG_CALL);
-  const [, at, verb, rest] = line.match(new RegExp(String.raw`^\s*${NUMBER}\s+(\S+)(.*)$`)) ?? [];
+  const [, at, verb, rest] =
+    line.match(new RegExp(String.raw`^\s*${NUMBER}\s+(\S+)(.*)$`, 's')) ?? [];
   if (at === undefined) refuse(`expected a time in milliseconds and an action, not "${line}"`);
   const [usage, pattern] =
     FORMS.get(verb) ?? refuse(`"${verb}" is not one of ${[...FORMS.keys()].join(', ')}`);
-  const match = rest.match(`^${pattern}$`) ?? refuse(`expected "AT_MS ${verb}${usage}"`);
+  const match =
+    rest.match(new RegExp(`^${pattern}$`, 's')) ?? refuse(`expected "AT_MS ${verb}${usage}"`);
   const selector = match.groups?.selector;
   const values = match.slice(selector ? 2 : 1);
   if (verb === 'key' && !isKnownKey(values[0])) refuse(`"${values[0]}" is not the name of a key`);
