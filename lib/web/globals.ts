@@ -7,12 +7,14 @@ import { queueMicrotask } from '../internal/loop/microtasks.ts';
 import { PerformanceEntry, PerformanceMark, PerformanceMeasure } from '../internal/perf/entries.ts';
 import { PerformanceObserverEntryList } from '../internal/perf/observer.ts';
 import { defineStreamGlobals } from '../internal/web-streams/globals.ts';
+import { PerformanceObserver } from './performance/observer.ts';
 import {
   PerformanceLongAnimationFrameTiming,
   PerformanceLongTaskTiming,
   PerformanceScriptTiming,
 } from './performance/slow-work.ts';
-import { Performance, PerformanceObserver, performance } from './performance/timeline.ts';
+import { Performance, performance } from './performance/timeline.ts';
+import './performance/entries.ts';
 import './dom/blobs.ts';
 import './dom/dialog.ts';
 import './dom/images.ts';

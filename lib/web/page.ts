@@ -10,6 +10,7 @@ import { readActions } from './input/actions.ts';
 import { play, userWillAct } from './input/play.ts';
 import { webLoop } from './loop/native.ts';
 import { ORIGIN } from './net/origin.ts';
+import { noteNavigation } from './performance/entries.ts';
 import { openScope } from './scope.ts';
 import './scripts/elements.ts';
 import { decode } from './scripts/sources.ts';
@@ -48,6 +49,7 @@ export function openPage(url: string, folder: string): void {
   for (const name of ['window', 'document', 'location', 'top']) {
     Object.defineProperty(globalThis, name, { configurable: false });
   }
+  noteNavigation();
   setFrameRate();
 }
 

@@ -1,7 +1,13 @@
 // The entries of the performance timeline.
 import { clock } from '../clock.ts';
 import { clone } from '../clone/clone.ts';
-import { codedError, illegalConstructor, invalidArgValue, missingArgs } from '../errors.ts';
+import {
+  codedError,
+  illegalConstructor,
+  invalidArgValue,
+  invalidThis,
+  missingArgs,
+} from '../errors.ts';
 import { inspect, inspectCustom } from '../inspect.ts';
 import { validateNumber, validateObject } from '../validate.ts';
 import { defineInterface } from '../web-interface.ts';
@@ -56,6 +62,7 @@ export class PerformanceEntry {
   }
 
   toJSON(): object {
+    if (!(#name in Object(this))) throw invalidThis('PerformanceEntry');
     const { name, entryType, startTime, duration } = this;
     const detail = 'detail' in this && { detail: this.detail };
     return { name, entryType, startTime, duration, ...detail };

@@ -45,7 +45,7 @@ export class PerformanceObserverEntryList {
     defineEntryQueries(PerformanceObserverEntryList.prototype, (list) => list.#entries);
   }
 
-  constructor(permit?: symbol, entries: PerformanceEntry[] = []) {
+  constructor(permit: symbol | undefined = undefined, entries: PerformanceEntry[] = []) {
     if (permit !== PERMIT) throw illegalConstructor();
     this.#entries = entries;
   }

@@ -81,6 +81,7 @@ export class PerformanceResourceTiming extends PerformanceEntry {
 }
 defineInterface(PerformanceResourceTiming);
 
+/** As in Chromium, an entry that finds it full counts as dropped, even if room is made later. */
 export const resourceBuffer = { limit: 250, dropped: 0 };
 /** Entries that wait to see whether the program makes room for them. */
 const overflow: PerformanceEntry[] = [];
@@ -93,7 +94,7 @@ function offerRoom(announceFull: () => void): void {
       kept.resource = kept.resource.concat(overflow.splice(0, room));
     }
   } finally {
-    resourceBuffer.dropped += overflow.splice(0).length;
+    overflow.length = 0;
   }
 }
 
@@ -102,8 +103,9 @@ export function markResourceTiming(report: FetchReport, announceFull: () => void
   publish(entry);
   if (overflow.length === 0 && kept.resource.length < resourceBuffer.limit) {
     kept.resource.push(entry);
-  } else if (overflow.push(entry) === 1) {
-    setImmediate(offerRoom, announceFull);
+  } else {
+    resourceBuffer.dropped++;
+    if (overflow.push(entry) === 1) setImmediate(offerRoom, announceFull);
   }
   return entry;
 }
