@@ -19,6 +19,7 @@ import './dom/blobs.ts';
 import './dom/dialog.ts';
 import './dom/images.ts';
 import './dom/inner-text.ts';
+import './dom/live-lists.ts';
 import './dom/transient-observers.ts';
 import './net/connections.ts';
 import './net/preload.ts';

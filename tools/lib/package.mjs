@@ -1,5 +1,6 @@
 // Bundles an npm package into one module. Its imports of Node's built-ins get bucle's own.
 // tools/lib/packages/NAME.mjs, if there is one, exports esbuild options such as patch plug-ins.
+// It may keep some in files named NAME.PART.mjs.
 import { hash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
@@ -12,10 +13,11 @@ export async function bundlePackage(specifier) {
   const name = specifier.replace(/^@/, '').split('/')[0];
   const settings = path.join(import.meta.dirname, 'packages', `${name}.mjs`);
   const hasSettings = fs.existsSync(settings);
+  const parts = fs.globSync(settings.replace(/mjs$/, '*.mjs')).sort();
   const inputs = [
     `${root}/package-lock.json`,
     import.meta.filename,
-    ...(hasSettings ? [settings, path.join(import.meta.dirname, 'patch.mjs')] : []),
+    ...(hasSettings ? [settings, ...parts, path.join(import.meta.dirname, 'patch.mjs')] : []),
   ];
   const key = hash('sha256', specifier + inputs.map((file) => fs.readFileSync(file)).join());
   const cached = path.join(root, 'node_modules/.cache/bucle', `${key}.js`);

@@ -36,6 +36,8 @@ export interface NodeImpl extends TargetImpl {
   parentNode: NodeImpl | null;
   parentElement: ElementImpl | null;
   firstChild: NodeImpl | null;
+  lastChild: NodeImpl | null;
+  previousSibling: NodeImpl | null;
   nextSibling: NodeImpl | null;
   sourceCodeLocation?: { startLine: number; startCol: number };
   /** Of a shadow root. */

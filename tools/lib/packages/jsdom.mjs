@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { transform } from 'esbuild';
 import { readPatched } from '../patch.mjs';
+import { GROWTH_PATCHES } from './jsdom.growth.mjs';
 
 const jsdom = path.join(import.meta.dirname, '../../../node_modules/jsdom/lib');
 
@@ -283,7 +284,10 @@ const BY_WINDOW = 'proxyHandlerCache = new WeakMap()';
 
 /** @param {string} file @param {string} ending */
 async function patch(file, ending) {
-  const source = readPatched(file, PATCHES[ending] ?? []);
+  const source = readPatched(
+    file,
+    [PATCHES, GROWTH_PATCHES].flatMap((each) => each[ending] ?? []),
+  );
   if (!DEFERRED.includes(ending)) return source;
   const { code } = await transform(source, { supported: { 'async-await': false } });
   return `"use strict"; const Promise = bucle.Deferred; ${code}`;
@@ -292,7 +296,8 @@ async function patch(file, ending) {
 const plugin = {
   name: 'fit-to-bucle',
   setup(build) {
-    const unmet = new Set([...Object.keys({ ...REPLACED, ...PATCHES }), ...DEFERRED, BY_WINDOW]);
+    const patched = [...Object.keys({ ...PATCHES, ...GROWTH_PATCHES }), ...DEFERRED];
+    const unmet = new Set([...Object.keys(REPLACED), ...patched, BY_WINDOW]);
     const endingOf = (name, endings) => {
       const ending = endings.find((each) => name === each || name.endsWith(`/${each}`));
       unmet.delete(ending);
@@ -307,7 +312,7 @@ const plugin = {
       contents: REPLACED[ending],
     }));
     build.onLoad({ filter: /\.js$/ }, async ({ path: file }) => {
-      const ending = endingOf(file, [...Object.keys(PATCHES), ...DEFERRED]);
+      const ending = endingOf(file, patched);
       return ending && { contents: await patch(file, ending) };
     });
     build.onLoad({ filter: /generated\/idl\// }, ({ path: file }) => {
