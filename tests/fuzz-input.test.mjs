@@ -56,11 +56,11 @@ function save(lines) {
   return oneOf(ENCODINGS)(lines.join(ending) + oneOf(['', ending]));
 }
 
-const JUNK = [...'\0\ufffd\ud800#[(:+-.\\ x', '', '', '9'.repeat(400), 'constructor', '__proto__'];
+const JUNK = [...'\0\u2028😀#[(:+-.\\ x', '', '', '9'.repeat(400), 'constructor', '__proto__'];
 
 function damage(line) {
-  const at = below(line.length);
-  return line.slice(0, at) + oneOf(JUNK) + line.slice(at + below(4));
+  const characters = [...line];
+  return characters.toSpliced(below(characters.length), below(4), oneOf(JUNK)).join('');
 }
 
 test('a file means the same however it is spaced and saved', async (t) => {

@@ -111,6 +111,13 @@ test('--click and a file saved on Windows give trusted input', async (t) => {
   ]);
 });
 
+test('an action that is not UTF-8 is warned of, and a comment is not', async (t) => {
+  const input = Buffer.from('# año\n0 type button año\n', 'latin1');
+  const { stderr, code } = await runPage(t, { 'page.html': BUTTON, 'user.input': input });
+  const warning = 'bucle: user.input:2: a character is unreadable. Save the file as UTF-8\n';
+  assert.deepEqual([stderr, code], [warning, 0]);
+});
+
 test('an element that comes late is waited for, but not for ever', async (t) => {
   const late = `onclick = () => console.log('click');
     setTimeout(() => document.body.append(document.createElement('button')), 3000);`;

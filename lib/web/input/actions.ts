@@ -1,6 +1,6 @@
 // Reads the user's actions from `--input` and `--click`.
 import { option, optionValues } from '../../internal/launch.ts';
-import { EXIT_WRONG_CALL, quit } from '../diagnostics.ts';
+import { EXIT_WRONG_CALL, quit, warn } from '../diagnostics.ts';
 import { document } from '../dom/jsdom.ts';
 import { readGivenFile } from '../given-file.ts';
 import { decode } from '../scripts/sources.ts';
@@ -50,6 +50,7 @@ function parseLine(line: string, place: string): Action {
   } catch {
     refuse(`"${selector}" is not a valid selector`);
   }
+  if (line.includes('\ufffd')) warn(`${place}: a character is unreadable. Save the file as UTF-8`);
   return { place, at: Number(at), verb, selector, values };
 }
 
