@@ -1,6 +1,6 @@
 // jsdom builds a live list anew after any change below its root, which makes ordinary loops
 // quadratic. These let a list ignore the changes that cannot affect it, and answer the commonest
-// questions without being built.
+// questions without being built. The nodes of a slot are such a list too.
 import { hooks } from './jsdom.ts';
 import type { NodeImpl } from './types.ts';
 
@@ -14,6 +14,10 @@ interface Parent extends NodeImpl {
   /** Grows when a node joins or leaves the subtree. */
   _treeVersion: number;
   _links: { childCount: number; elementCount: number } | null;
+}
+
+interface Slotted {
+  _assignedSlot: { _assignedNodes: Slotted[] } | null;
 }
 
 let classChanges = 0;
@@ -48,6 +52,15 @@ Object.assign(hooks, {
 
   attributeChanged(name: string): void {
     if (name === 'class') classChanges++;
+  },
+
+  /** Returns the slot that the node was in. */
+  leaveSlot(node: Slotted): object {
+    const slot = node._assignedSlot!;
+    const nodes = slot._assignedNodes;
+    nodes.splice(nodes.at(-1) === node ? -1 : nodes.indexOf(node), 1);
+    node._assignedSlot = null;
+    return slot;
   },
 
   /** `queries` lasts until the tree that is searched next changes. */

@@ -56,6 +56,9 @@ export const GROWTH_PATCHES = {
         ...memo, selectorCandidates: null, elementIndexes: null, labelAssociations: null } : null;`,
     ],
     [/this._child\w+List\?._invalidate\(\);/g, 'if (!keepsTree) $&'],
+    // Only a new slot changes what the slots of a tree hold.
+    [/if \(isShadowRoot\(root\)/, '$& && node._inclusiveDescendants().some(isSlot)'],
+    ['assignSlotable(nodeImpl._assignedSlot);', 'signalSlotChange(bucle.leaveSlot(nodeImpl));'],
   ],
   'nodes/ParentNode-impl.js': childList('_childrenList', 'children'),
   'nodes/NodeList-impl.js': LIVE_LIST,
@@ -76,6 +79,35 @@ export const GROWTH_PATCHES = {
   'nodes/HTMLTableSectionElement-impl.js': [
     BY_TREE,
     ['index > this.rows.length', 'index > 0 && $&'],
+  ],
+
+  // A host's last child comes last in its slot, whose other nodes stay as they are.
+  'helpers/shadow-dom.js': [
+    [
+      'const slot = findSlot(slotable);',
+      `$& if (slot && !slotable.nextSibling && !slotable._assignedSlot) {
+        slot._assignedNodes.push(slotable);
+        slotable._assignedSlot = slot;
+        return signalSlotChange(slot);
+      }`,
+    ],
+  ],
+
+  // The first colour to be read after a change would search the document for its colour scheme.
+  'nodes/HTMLMetaElement-impl.js': [
+    [
+      'extends HTMLElementImpl {',
+      `$& _htmlElementInsertionSteps() {
+        if (this._isInDocumentTree) (this._ownerDocument._metas ??= new Set()).add(this);
+      }
+      _htmlElementRemovingSteps() { this._ownerDocument._metas?.delete(this); }`,
+    ],
+  ],
+  'utils/color-scheme.js': [
+    [
+      'document._descendants()',
+      '[...document._metas ?? []].sort((one, other) => one._compareTreePosition(other) & 4 ? -1 : 1)',
+    ],
   ],
 
   'match/selector.js': [
