@@ -25,6 +25,7 @@ constexpr ChoiceWords kChoices[] = {
     {Choice::kSlowTask, "slow", "the next timer falls due during the step"},
     {Choice::kFramePosition, "frame", "the display's beat falls elsewhere for the frame requested"},
     {Choice::kInputArrival, "input", "the user acts a frame later, after the step"},
+    {Choice::kSlowerTask, "slower", "one more timer falls due during the step"},
     {Choice::kLateFrame, "late", "the display's next beat comes just after the frame requested"},
 };
 // clang-format on

@@ -12,6 +12,7 @@ enum class Choice {
   kSlowTask,                 // 1: a page's last task lasted until the next timer was due.
   kFramePosition,            // 1: an idle page's frame comes at once. 2: a whole interval later.
   kInputArrival,             // 1: the user acts a frame's time later.
+  kSlowerTask,               // 1: a slow task lasted until one more timer was due.
   kLateFrame,                // 1: an idle page's frame runs just before the display's next beat.
 };
 

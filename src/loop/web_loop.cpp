@@ -59,15 +59,20 @@ WebLoop::Slot WebLoop::pick(Time now) {
     const Slot slot =
         priority == Priority::kNormal ? pick_normal() : tasks_.first(queue_of(priority));
     if (slot == kNone) continue;
-    if (schedule() != nullptr && next_timer() - now <= kSlowTask &&
-        choose(Choice::kSlowTask, 2) == 1) {
-      clock().sleep(next_timer() - now);
-      release_due(clock().now());
-      if (priority > Priority::kNormal) return pick(clock().now());
-    }
+    if (schedule() == nullptr || !outlast_timer(Choice::kSlowTask, now)) return slot;
+    if (priority > Priority::kNormal) return pick(clock().now());
+    while (outlast_timer(Choice::kSlowerTask, now)) continue;
     return slot;
   }
   return pick_idle_callback(now);
+}
+
+// A search may suppose that the task which ended at `ended` took until the next timer was due.
+bool WebLoop::outlast_timer(Choice choice, Time ended) {
+  if (next_timer() - ended > kSlowTask || choose(choice, 2) == 0) return false;
+  clock().sleep(next_timer() - clock().now());
+  release_due(clock().now());
+  return true;
 }
 
 WebLoop::Slot WebLoop::pick_normal() {

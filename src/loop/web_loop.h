@@ -68,6 +68,7 @@ class WebLoop final : public Loop {
   void finish_step();
   Slot pick(Time now);
   Slot pick_normal();
+  bool outlast_timer(Choice choice, Time ended);
   Step begin(Slot slot);
   void enter(Phase phase, StepKind kind, Cause cause);
 

@@ -237,6 +237,13 @@ TEST_F(WebLoopTest, ASearchMayLetATimerFallDueInAChainOfTasks) {
   EXPECT_EQ(run(), "a timer b");
 }
 
+TEST_F(WebLoopTest, ASearchMayLetOneTaskOutlastTheTimersOfFourMilliseconds) {
+  choices[Choice::kSlowTask] = choices[Choice::kSlowerTask] = 1;
+  task("task", Priority::kNormal, [&] { task("next"); });
+  for (const int delay : {1, 3, 5}) timer(milliseconds{delay}, std::to_string(delay));
+  EXPECT_EQ(run(), "task 1 3 next 5");
+}
+
 TEST_F(WebLoopTest, ASearchMayLetATimerOvertakeABackgroundTask) {
   choices[Choice::kSlowTask] = 1;
   timer(2ms, "timer");
