@@ -184,6 +184,16 @@ test('explore lets the frame after a waking one come before a background task', 
   assert.deepEqual(await ordersOf(t, script, '', 100), ['bf', 'fb']);
 });
 
+test('explore lets a posted task come before, between or after two near timers', async (t) => {
+  const script = `${SAY} onclick = () => {
+    setTimeout(() => setTimeout(say('p')));
+    setTimeout(say('a'), 2);
+    setTimeout(say('b'), 1);
+  };`;
+  const orders = await ordersOf(t, script, '100 click button', 150);
+  assert.deepEqual(orders, ['abp', 'apb', 'bap', 'bpa', 'pab', 'pba']);
+});
+
 test('explore keeps the order that Chromium fixes', async (t) => {
   const script = `${SAY} onclick = () => {
     scheduler.postTask(say('g'), { priority: 'background' });

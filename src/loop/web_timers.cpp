@@ -15,6 +15,9 @@ constexpr Duration kClamp = milliseconds{4};
 constexpr Duration kHiddenWakeUps = seconds{1};
 constexpr Duration kLongHidden = minutes{5};
 constexpr Duration kLongHiddenWakeUps = minutes{1};
+// What a search may let pass before a timer is set. A whole millisecond can make two deadlines
+// equal, and the last leaves room for a task between them.
+constexpr Duration kPauses[] = {{}, milliseconds{1}, microseconds{1100}};
 constexpr Queue kWaitingForTime[] = {Queue::kDelayed, Queue::kTimers, Queue::kChainedTimers};
 
 Time round_up(Time time, Duration step) { return (time + step - Duration{1}) / step * step; }
@@ -36,8 +39,9 @@ WebLoop::Slot WebLoop::set_timer(Duration delay, bool repeats) {
   Task timer{.source = Phase::kTimers, .kind = StepKind::kTimer};
   timer.cause = announce(StepKind::kTimer, repeats ? "setInterval" : "setTimeout");
   delay = nest(timer, nesting_, std::max(delay, Duration::zero()));
-  if (delay > Duration::zero() && choose(Choice::kMillisecondBeforeArming, 2) == 1) {
-    clock().sleep(milliseconds{1});
+  if (delay > Duration::zero()) {
+    const std::size_t pause = choose(Choice::kMillisecondBeforeArming, std::size(kPauses));
+    if (pause > 0) clock().sleep(kPauses[pause]);
   }
   if (repeats) timer.period = delay;
   if (repeats || delay > Duration::zero()) timer.due = clock().now() + delay;
