@@ -28,7 +28,11 @@ Search::Search(const Plan& plan, const Record& natural, std::size_t budget, Shar
   for (const Branch& branch : branches) {
     const Name& name = branch.name;
     natural_events_.insert(name.key());
-    by_round.emplace(tries_at[name.label + name.kind + name.mark]++, hold(branch));
+    std::size_t& tries = tries_at[name.label + name.kind + name.mark];
+    if (branch.options == 0) by_round.emplace(tries++, Delay{name});
+    for (std::uint32_t option = 1; option < branch.options; ++option) {
+      by_round.emplace(tries++, Delay{name, Delay::kOption, option});
+    }
   }
   for (std::size_t index = 0; auto& [round, delay] : by_round) {
     if (index++ % shard.count == shard.index) singles_.push_back(std::move(delay));

@@ -18,8 +18,9 @@ struct ChoiceWords {
 
 // clang-format off
 constexpr ChoiceWords kChoices[] = {
-    {Choice::kMillisecondBeforeArming, "arming", "a millisecond passes just before the timer is set"},
-    {Choice::kMillisecondBeforeTimers, "timers", "a timer falls due in the turn of the step"},
+    {Choice::kPauseBeforeArming, "arming", "a millisecond passes just before the timer is set"},
+    {Choice::kPauseBeforeTimers, "timers", "a timer falls due in the turn of the step"},
+    {Choice::kEarlyWake, "wake", "the garbage collector wakes the loop after the step"},
     {Choice::kStartWithinMillisecond, "start", "the loop starts before a millisecond has passed since the timer was set"},
     {Choice::kTaskQueue, "queue", "a reply or message arrives one task later, after the step"},
     {Choice::kSlowTask, "slow", "the next timer falls due during the step"},
@@ -29,6 +30,7 @@ constexpr ChoiceWords kChoices[] = {
     {Choice::kLateFrame, "late", "the display's next beat comes just after the frame requested"},
 };
 // clang-format on
+constexpr std::string_view kOtherPause = "the thread stalls just before the timer is set";
 
 std::string ordinal(std::uint32_t n) {
   if (n == 1) return "";
@@ -98,7 +100,8 @@ std::string noun_for(const Name& name, std::string_view place) {
 std::string sentence_for(const Delay& delay, std::string_view place, std::string_view until_place) {
   if (delay.mode == Delay::kOption) {
     const auto* words = std::ranges::find(kChoices, delay.subject.label, &ChoiceWords::label);
-    return std::string{words->departure} + at(place);
+    const bool is_other = words->choice == Choice::kPauseBeforeArming && delay.count > 1;
+    return std::string{is_other ? kOtherPause : words->departure} + at(place);
   }
   const std::string subject = clause_for(delay.subject, place);
   if (delay.mode == Delay::kLongest && !delay.until) return subject + " late";

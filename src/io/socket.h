@@ -58,8 +58,6 @@ class Socket : public Stream {
   bool referenced() const { return referenced_; }
   loop::Loop& loop() const { return loop_; }
   loop::Cause cause() const { return cause_; }
-  // The cause of the newest operation, for `send` and `send_end`.
-  loop::Cause operation_cause() { return std::prev(operations_.end())->cause; }
   void begin_operation(std::string_view label, std::string_view resource_type, Done done);
   // Called when `referenced()` has changed.
   virtual void reference_changed() {}

@@ -4,10 +4,6 @@
 
 namespace bucle::loop {
 
-Loop::AlarmId Loop::set_alarm(Time when, Completion completion) {
-  return alarms_.emplace(AlarmId{when, ++alarms_set_}, std::move(completion)).first->first;
-}
-
 void Loop::offer(std::shared_ptr<MessageSource> source) {
   for (const std::size_t waiting = source->waiting(false); source->turns_ < waiting;) {
     auto deliver = [source] {
@@ -29,7 +25,7 @@ void Loop::poll() {
 }
 
 void Loop::wait(Time deadline) {
-  const Time first_alarm = alarms_.empty() ? kNever : alarms_.begin()->first.first;
+  const Time first_alarm = alarms_.empty() ? kNever : alarms_.begin()->first;
   const Duration idle_before = idle_time();
   const Duration busy = clock().now() - idle_before;
   idle_.store(~busy.count(), std::memory_order_relaxed);
@@ -40,7 +36,7 @@ void Loop::wait(Time deadline) {
 
 void Loop::post_due_alarms() {
   const Time now = clock().now();
-  while (!alarms_.empty() && alarms_.begin()->first.first <= now) {
+  while (!alarms_.empty() && alarms_.begin()->first <= now) {
     post(std::move(alarms_.extract(alarms_.begin()).mapped()));
   }
 }

@@ -58,9 +58,7 @@ class Loop {
   virtual void abandon() { alarms_.clear(); }
 
   // An alarm is a native timer: it posts its completion at `when` and never holds the loop.
-  using AlarmId = std::pair<Time, std::uint64_t>;
-  AlarmId set_alarm(Time when, Completion completion);
-  void cancel_alarm(AlarmId id) { alarms_.erase(id); }
+  void set_alarm(Time when, Completion completion) { alarms_.emplace(when, std::move(completion)); }
 
   // The loop ends at `limit` even if work is left.
   void stop_at(Time limit) { limit_ = limit; }
@@ -91,8 +89,7 @@ class Loop {
 
   Seams seams_;
   Registry registry_;
-  std::map<AlarmId, Completion> alarms_;
-  std::uint64_t alarms_set_ = 0;
+  std::multimap<Time, Completion> alarms_;
   std::uint64_t posted_ = 0;
   Time limit_ = kNever;
   // The idle nanoseconds so far. During a wait, the complement of the busy ones instead.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace bucle::loop {
 
@@ -19,6 +20,7 @@ NodeLoop::Step NodeLoop::next() {
     }
   } while (advance());
   enter(Stage::kStopped, Phase::kMain);
+  starting_ = false;
   return {Step::kEnd};
 }
 
@@ -36,6 +38,7 @@ bool NodeLoop::advance() {
       begin_poll();
       break;
     case Stage::kPoll:
+      if (starting_) end_first_poll();
       begin_batch(Stage::kPendingAfterPoll, Phase::kPending, Delivery::kPending);
       break;
     case Stage::kPendingAfterPoll:
@@ -61,14 +64,16 @@ bool NodeLoop::alive() {
 }
 
 bool NodeLoop::resume_after_throw(bool in_tick) {
-  // Node enters a phase again after a callback throws, but the last one's ticks run after it has
-  // left.
-  if (in_timers() && timers_.first_due(timers_began_) != TimerLists::kNone) return true;
-  if (in_timers() && !in_tick) return false;
+  has_thrown_ = true;
+  // Node enters a phase again after a throw, and runs the first timer that it sees without a drain.
+  // The last callback's ticks, though, run after it has left.
+  if (in_timers() && (!in_tick || outlook().goes_on)) {
+    if (in_tick && outlook().next_in_list == TimerLists::kNone) timers_.leave_list();
+    outlook_.reset();
+    return timers_.enter_list(timers_began_) != TimerLists::kNone;
+  }
   // It finds the new queue of immediates if the old is spent.
   if (stage_ == Stage::kCheck && batch_left_ == 0 && !in_tick) begin_check();
-  // The wake-up in Node's first poll is a callback too, and the queues drain after it.
-  if (metrics_.turns == 0) set_alarm(Time{}, {[] {}});
   return true;
 }
 
@@ -91,11 +96,27 @@ void NodeLoop::enqueue(Completion completion, Delivery delivery) {
 }
 
 std::int64_t NodeLoop::timer_start() {
-  if (schedule() != nullptr && !timers_.empty() &&
-      choose(Choice::kMillisecondBeforeArming, 2) == 1) {
-    clock().sleep(milliseconds{1});
-  }
+  if (schedule() != nullptr && !timers_.empty()) choose_pause(Choice::kPauseBeforeArming, 1);
   return clock().millisecond();
+}
+
+void NodeLoop::restart_timer(TimerLists::Slot slot, bool in_timer) {
+  // It is too late for the timer that Node has already picked.
+  if (in_timers() && !in_timer && outlook().next_in_list == slot) return;
+  timers_.restart(slot, timer_start());
+}
+
+void NodeLoop::cancel_timer(TimerLists::Slot slot, bool in_timer) {
+  if (in_timers() && !in_timer) outlook();
+  retract(timers_[slot].cause);
+  timers_.remove(slot);
+}
+
+// Node looks ahead between a timer and its ticks. Few steps need the answer, so it is worked out
+// only when it is asked for or the ticks are about to change it.
+const TimerLists::Outlook& NodeLoop::outlook() {
+  if (!outlook_) outlook_ = timers_.outlook(timers_began_);
+  return *outlook_;
 }
 
 bool NodeLoop::begin_turn() {
@@ -122,25 +143,29 @@ void NodeLoop::begin_first_timers() {
 void NodeLoop::begin_timers(Stage stage) {
   enter(stage, Phase::kTimers);
   if (timers_.empty()) return;
-  if (schedule() != nullptr) {
-    // A turn may well take a few milliseconds, which matters to a timer that is nearly due.
-    constexpr std::int64_t kNearlyDue = 3;
-    const std::int64_t now = clock().millisecond();
-    const std::int64_t left = timers_.next_expiry_after(now) - now;
-    if (left <= kNearlyDue && choose(Choice::kMillisecondBeforeTimers, 2) == 1) {
-      clock().sleep(milliseconds{left});
-    }
-  }
+  if (schedule() != nullptr) choose_pause(Choice::kPauseBeforeTimers, 0);
   // At the limit nothing starts, since a worker would be ended in the middle of it.
   timers_began_ = reached_limit() ? -1 : clock().millisecond();
+}
+
+// A real process may stall for a few milliseconds anywhere. The pauses worth trying are those up to
+// `any_up_to`, and each longer one that makes a timer due.
+void NodeLoop::choose_pause(Choice choice, std::int64_t any_up_to) {
+  constexpr std::int64_t kLongestPause = 3;
+  const std::int64_t now = clock().millisecond();
+  std::vector<milliseconds> pauses;
+  for (std::int64_t pause = 0; pause <= kLongestPause; ++pause) {
+    if (pause <= any_up_to || timers_.falls_due_at(now + pause)) pauses.emplace_back(pause);
+  }
+  if (pauses.size() == 1) return;
+  if (const std::size_t option = choose(choice, pauses.size())) clock().sleep(pauses[option]);
 }
 
 void NodeLoop::begin_poll() {
   enter(Stage::kPoll, Phase::kPoll);
   const bool has_work = immediates_->referenced > 0 || messages_.has_offers() ||
                         std::ranges::any_of(queues_, [](auto& queue) { return !queue.empty(); });
-  // Node's first poll finds a wake-up left from its start, which lets unreferenced immediates run.
-  if (has_work || metrics_.turns == 1 || !alive()) {
+  if (has_work || !alive() || wakes_early()) {
     poll();
     metrics_.found_waiting += queue(Delivery::kPoll).size();
   } else {
@@ -151,6 +176,22 @@ void NodeLoop::begin_poll() {
   batch_source_ = Delivery::kPoll;
   batch_left_ = queue(Delivery::kPoll).size();
   if (messages_.has_offers()) messages_.begin();
+}
+
+// V8's own tasks end a wait too, which lets unreferenced immediates run. Node's first poll finds
+// some left from its start, and the collector may post one at any time.
+bool NodeLoop::wakes_early() {
+  return metrics_.turns == 1 || (immediates_->queued > 0 && choose(Choice::kEarlyWake, 2) == 1);
+}
+
+// The queues drain after each task from the start, which shows only if a throw has left something
+// there.
+void NodeLoop::end_first_poll() {
+  constexpr int kTasksFromStart = 3;
+  starting_ = false;
+  for (int task = 0; has_thrown_ && task < kTasksFromStart; ++task) {
+    post({[] {}}, Delivery::kPending);
+  }
 }
 
 // The wait is a whole number of milliseconds, as in Node. Waking on the millisecond's edge would
@@ -180,6 +221,7 @@ void NodeLoop::enter(Stage stage, Phase phase) {
 NodeLoop::Step NodeLoop::take_timer(TimerLists::Slot slot) {
   if (observer() != nullptr) observer()->began(StepKind::kTimer, timers_[slot].cause);
   timers_.take(slot);
+  outlook_.reset();
   return {Step::kTimer, slot};
 }
 

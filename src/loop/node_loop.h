@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 
 #include "loop/loop.h"
 #include "loop/message_rounds.h"
@@ -53,6 +54,9 @@ class NodeLoop final : public Loop {
 
   // The millisecond from which a timer armed now counts.
   std::int64_t timer_start();
+  // Both need a pending timer. `in_timer`: a timer's callback asks, and not one of its ticks.
+  void restart_timer(TimerLists::Slot slot, bool in_timer);
+  void cancel_timer(TimerLists::Slot slot, bool in_timer);
   TimerLists& timers() { return timers_; }
 
   // `counts` outlives the loop's last step.
@@ -77,7 +81,10 @@ class NodeLoop final : public Loop {
   bool begin_turn();
   void begin_first_timers();
   void begin_timers(Stage stage);
+  void choose_pause(Choice choice, std::int64_t any_up_to);
   void begin_poll();
+  bool wakes_early();
+  void end_first_poll();
   void begin_check();
   void begin_batch(Stage stage, Phase phase, Delivery delivery);
   void enter(Stage stage, Phase phase);
@@ -85,6 +92,7 @@ class NodeLoop final : public Loop {
   Step run_completion();
   Step deliver_message(MessageSource& source);
   Time next_timer_deadline();
+  const TimerLists::Outlook& outlook();
   bool in_timers() const { return stage_ == Stage::kTimers || stage_ == Stage::kFirstTimers; }
   Fifo<Completion>& queue(Delivery delivery) { return queues_[std::to_underlying(delivery)]; }
 
@@ -93,8 +101,11 @@ class NodeLoop final : public Loop {
   std::size_t batch_left_ = 0;
   Delivery batch_source_ = Delivery::kPoll;
   std::int64_t timers_began_ = 0;
+  bool starting_ = true;  // Until the first poll is over, or the loop ends without one.
+  bool has_thrown_ = false;
 
   TimerLists timers_;
+  std::optional<TimerLists::Outlook> outlook_;
   std::array<Fifo<Completion>, 3> queues_;
   MessageRounds messages_;
   ImmediateCounts no_immediates_;

@@ -10,6 +10,8 @@ TimerLists::Slot TimerLists::add(std::int64_t start, std::int32_t duration, bool
   Slot slot = first_free_;
   if (slot == kNone) {
     slot = static_cast<Slot>(timers_.size());
+    // Room that is never touched costs nothing, while each move touches all of it again.
+    if (slot == timers_.capacity()) timers_.reserve(8 * timers_.size());
     timers_.emplace_back();
   } else {
     first_free_ = timers_[slot].next;
@@ -43,27 +45,56 @@ void TimerLists::set_referenced(Slot slot, bool referenced) {
 }
 
 TimerLists::Slot TimerLists::first_due(std::int64_t now) {
-  while (!empty() && next_expiry() <= now) {
-    const ListId id = heap_.front();
-    List& list = lists_[id];
-    if (list.first == kNone) {
-      drop_list(id);
-      continue;
-    }
-    const std::int64_t due = timers_[list.first].start + list.duration;
-    if (due <= now) return list.first;
-    list.expiry = due;
-    list.sequence = ++sequence_;
-    settle(id);
+  for (; has_expired(0, now); leave_list()) {
+    if (const Slot slot = enter_list(now); slot != kNone) return slot;
   }
   return kNone;
 }
 
-std::int64_t TimerLists::next_expiry_after(std::int64_t now, std::size_t from) const {
-  if (from >= heap_.size()) return std::numeric_limits<std::int64_t>::max();
-  const std::int64_t expiry = lists_[heap_[from]].expiry;
-  if (expiry > now) return expiry;
-  return std::min(next_expiry_after(now, 2 * from + 1), next_expiry_after(now, 2 * from + 2));
+TimerLists::Slot TimerLists::enter_list(std::int64_t now) {
+  if (!has_expired(0, now)) return kNone;
+  emptying_ = heap_.front();
+  return due_in(lists_[emptying_], now);
+}
+
+void TimerLists::leave_list() {
+  if (empty() || heap_.front() != emptying_) return;
+  List& list = lists_[emptying_];
+  if (list.first == kNone) return drop_list(emptying_);
+  list.expiry = timers_[list.first].start + list.duration;
+  list.sequence = ++sequence_;
+  settle(std::exchange(emptying_, kFree));
+}
+
+void TimerLists::leave_list_if_spent() {
+  if (emptying_ != kFree && lists_[emptying_].first == kNone) drop_list(emptying_);
+}
+
+bool TimerLists::falls_due_at(std::int64_t time, std::size_t from) const {
+  if (!has_expired(from, time)) return false;
+  const List& list = lists_[heap_[from]];
+  constexpr int kMostLooks = 16;
+  Slot slot = list.first;
+  for (int looks = 0; slot != kNone && looks < kMostLooks; ++looks, slot = timers_[slot].next) {
+    if (timers_[slot].start + list.duration == time) return true;
+  }
+  return falls_due_at(time, 2 * from + 1) || falls_due_at(time, 2 * from + 2);
+}
+
+TimerLists::Outlook TimerLists::outlook(std::int64_t now) const {
+  if (!has_expired(0, now)) return {};
+  if (heap_.front() != emptying_) return {.goes_on = true};
+  const Slot next = due_in(lists_[emptying_], now);
+  return {next, next != kNone || has_expired(1, now) || has_expired(2, now)};
+}
+
+inline bool TimerLists::has_expired(std::size_t heap_index, std::int64_t now) const {
+  return heap_index < heap_.size() && lists_[heap_[heap_index]].expiry <= now;
+}
+
+inline TimerLists::Slot TimerLists::due_in(const List& list, std::int64_t now) const {
+  const bool is_due = list.first != kNone && timers_[list.first].start + list.duration <= now;
+  return is_due ? list.first : kNone;
 }
 
 void TimerLists::take(Slot slot) {
@@ -90,6 +121,7 @@ TimerLists::ListId TimerLists::add_list(std::int32_t duration, std::int64_t star
 }
 
 void TimerLists::drop_list(ListId id) {
+  if (id == emptying_) emptying_ = kFree;
   by_duration_.erase(lists_[id].duration);
   free_lists_.push_back(id);
   const ListId last = heap_.back();

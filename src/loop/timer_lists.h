@@ -19,12 +19,12 @@ class TimerLists {
   static constexpr Slot kNone = std::numeric_limits<Slot>::max();
 
   struct Timer {
-    std::int64_t start;
+    std::int64_t start : 63;
+    bool referenced : 1;
     Slot previous;
     Slot next;
     std::uint32_t list;
     Cause cause;
-    bool referenced;
   };
 
   Slot add(std::int64_t start, std::int32_t duration, bool referenced, Cause cause);
@@ -35,6 +35,11 @@ class TimerLists {
 
   // The timer to run next in a phase that began at `now`, or `kNone`.
   Slot first_due(std::int64_t now);
+  // Its two halves. The first names the earliest list's first timer, if that is due. The second
+  // puts that list back in its place among the others, or drops it if it is spent.
+  Slot enter_list(std::int64_t now);
+  void leave_list();
+  void leave_list_if_spent();
   // Removes the timer that `first_due` named.
   void take(Slot slot);
 
@@ -45,8 +50,15 @@ class TimerLists {
   std::size_t referenced() const { return referenced_; }
   // No timer is due before this. Requires `!empty()`.
   std::int64_t next_expiry() const { return lists_[heap_.front()].expiry; }
-  // The first expiry that is later than `now`, or the largest time. It visits each due list.
-  std::int64_t next_expiry_after(std::int64_t now, std::size_t from = 0) const;
+  // Whether a timer falls due at just this time. It looks only at the front of a long list.
+  bool falls_due_at(std::int64_t time, std::size_t from = 0) const;
+
+  // What lies ahead in a phase, as seen just after a timer has run.
+  struct Outlook {
+    Slot next_in_list = kNone;  // If it is due.
+    bool goes_on = false;       // There is such a timer, or another list has expired.
+  };
+  Outlook outlook(std::int64_t now) const;
 
  private:
   using ListId = std::uint32_t;
@@ -62,6 +74,8 @@ class TimerLists {
     Slot last;
   };
 
+  bool has_expired(std::size_t heap_index, std::int64_t now) const;
+  Slot due_in(const List& list, std::int64_t now) const;
   ListId add_list(std::int32_t duration, std::int64_t start);
   void drop_list(ListId id);
   void append(Slot slot);
@@ -72,6 +86,7 @@ class TimerLists {
 
   std::vector<Timer> timers_;
   Slot first_free_ = kNone;
+  ListId emptying_ = kFree;  // The list that was entered and not yet left.
   std::size_t referenced_ = 0;
   std::vector<List> lists_;
   std::vector<ListId> free_lists_;

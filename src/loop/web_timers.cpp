@@ -40,7 +40,7 @@ WebLoop::Slot WebLoop::set_timer(Duration delay, bool repeats) {
   timer.cause = announce(StepKind::kTimer, repeats ? "setInterval" : "setTimeout");
   delay = nest(timer, nesting_, std::max(delay, Duration::zero()));
   if (delay > Duration::zero()) {
-    const std::size_t pause = choose(Choice::kMillisecondBeforeArming, std::size(kPauses));
+    const std::size_t pause = choose(Choice::kPauseBeforeArming, std::size(kPauses));
     if (pause > 0) clock().sleep(kPauses[pause]);
   }
   if (repeats) timer.period = delay;

@@ -67,16 +67,15 @@ std::int32_t arm(std::int32_t duration) {
 
 double timer_start() { return static_cast<double>(node_loop->timer_start()); }
 
-void restart(Slot slot) {
-  if (node_loop->timers().pending(slot))
-    node_loop->timers().restart(slot, node_loop->timer_start());
+void restart(Slot slot, bool in_timer) {
+  if (node_loop->timers().pending(slot)) node_loop->restart_timer(slot, in_timer);
 }
 
-void cancel(Slot slot) {
-  if (!node_loop->timers().pending(slot)) return;
-  node_loop->retract(node_loop->timers()[slot].cause);
-  node_loop->timers().remove(slot);
+void cancel(Slot slot, bool in_timer) {
+  if (node_loop->timers().pending(slot)) node_loop->cancel_timer(slot, in_timer);
 }
+
+void cancel_running() { node_loop->timers().leave_list_if_spent(); }
 
 void set_referenced(Slot slot, bool referenced) {
   if (node_loop->timers().pending(slot)) node_loop->timers().set_referenced(slot, referenced);
@@ -98,7 +97,8 @@ const engine::BindingModule kLoop{
     {bind<share>("share"), bind<step_after_throw>("stepAfterThrow"),
      bind<checkpoint_and_step>("checkpointAndStep"), bind<arm>("arm"), bind<add_timer>("armFrom"),
      bind<timer_start>("timerStart"), bind<restart>("restart"), bind<cancel>("cancel"),
-     bind<set_referenced>("setReferenced"), bind<active_resources>("activeResources")}};
+     bind<cancel_running>("cancelRunning"), bind<set_referenced>("setReferenced"),
+     bind<active_resources>("activeResources")}};
 
 }  // namespace
 }  // namespace bucle::node

@@ -1,11 +1,14 @@
 // `setImmediate`. The callbacks wait here in order; the loop counts them and says when each runs.
 import { type AsyncContext, getAsyncContext, setAsyncContext } from '../async-context.ts';
 import { validateFunction } from '../validate.ts';
+import { callWith, keepArguments } from './arguments.ts';
 import { counts, IMMEDIATES_QUEUED, IMMEDIATES_REFERENCED } from './shared.ts';
 import { watching } from './watchers.ts';
 
-let first: Immediate | null = null;
-let last: Immediate | null = null;
+// Storing a new object in an old one costs V8 a write barrier, so the queue's ends are moved to a
+// new object every so often.
+const RENEWAL = 1023;
+let queue = { first: null as Immediate | null, last: null as Immediate | null, added: 0 };
 
 export class Immediate {
   declare _idleNext: Immediate | null;
@@ -51,11 +54,12 @@ function setReferenced(immediate: Immediate, referenced: boolean): void {
 
 export function setImmediate(callback: Callback, ...args: unknown[]): Immediate {
   validateFunction(callback, 'callback');
-  const immediate = new Immediate(callback, args.length === 0 ? undefined : [...args]);
+  const immediate = new Immediate(callback, keepArguments(args));
   if (watching.active) immediate._onImmediate = watching.wrap(callback, 'Immediate', immediate);
-  if (last === null) first = immediate;
-  else last._idleNext = immediate;
-  last = immediate;
+  if (++queue.added === RENEWAL) queue = { first: queue.first, last: queue.last, added: 0 };
+  if (queue.last === null) queue.first = immediate;
+  else queue.last._idleNext = immediate;
+  queue.last = immediate;
   counts[IMMEDIATES_QUEUED]++;
   counts[IMMEDIATES_REFERENCED]++;
   return immediate;
@@ -70,14 +74,14 @@ export function clearImmediate(immediate: unknown): void {
 }
 
 export function nextImmediateIsCleared(): boolean {
-  return first!._destroyed;
+  return queue.first!._destroyed;
 }
 
 /** Takes the oldest immediate off the queue, and calls it unless it was cleared. */
 export function runImmediate(): void {
-  const immediate = first!;
-  first = immediate._idleNext;
-  if (first === null) last = null;
+  const immediate = queue.first!;
+  queue.first = immediate._idleNext;
+  if (queue.first === null) queue.last = null;
   immediate._idleNext = null;
   if (immediate._destroyed) return;
   immediate._destroyed = true;
@@ -85,7 +89,7 @@ export function runImmediate(): void {
   setAsyncContext(immediate._context);
   try {
     if (immediate._argv === undefined) immediate._onImmediate!();
-    else immediate._onImmediate!(...immediate._argv);
+    else callWith(immediate._onImmediate!, immediate, immediate._argv);
   } finally {
     immediate._onImmediate = null;
     if (watching.active) watching.finished(immediate);

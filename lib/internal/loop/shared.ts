@@ -13,8 +13,9 @@ export const nativeLoop = binding<{
   arm(duration: number): number;
   armFrom(start: number, duration: number, referenced: boolean, repeats: boolean): number;
   timerStart(): number;
-  restart(slot: number): void;
-  cancel(slot: number): void;
+  restart(slot: number, inTimer: boolean): void;
+  cancel(slot: number, inTimer: boolean): void;
+  cancelRunning(): void;
   setReferenced(slot: number, referenced: boolean): void;
   activeResources(): string[];
 }>('loop');

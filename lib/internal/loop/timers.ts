@@ -3,11 +3,12 @@
 import { type AsyncContext, getAsyncContext, setAsyncContext } from '../async-context.ts';
 import { emitWarning } from '../process/warnings.ts';
 import { validateFunction } from '../validate.ts';
+import { callWith, keepArguments } from './arguments.ts';
 import { nativeLoop } from './shared.ts';
 import { watching } from './watchers.ts';
 
 export const TIMEOUT_MAX = 2 ** 31 - 1;
-const { arm, armFrom, cancel, restart, setReferenced, timerStart } = nativeLoop;
+const { arm, armFrom, cancel, cancelRunning, restart, setReferenced, timerStart } = nativeLoop;
 
 // What a timer's `_slot` holds when it has no slot.
 const RUNNING = -1;
@@ -24,20 +25,24 @@ export class Timeout {
   /** The delay, or -1 once cleared. */
   declare _idleTimeout: number;
   declare _onTimeout: Callback | null;
+  declare _slot: number;
+  declare _context: AsyncContext;
   declare _timerArgs: unknown[] | undefined;
   declare _repeat: number | null;
-  declare _slot: number;
   declare _referenced: boolean;
-  declare _context: AsyncContext;
+
+  // Most timers inherit these, which makes them a third smaller.
+  static {
+    Object.assign(Timeout.prototype, { _timerArgs: undefined, _repeat: null, _referenced: true });
+  }
 
   constructor(callback: Callback, delay: number, args: unknown[] | undefined, repeats: boolean) {
     this._idleTimeout = delay;
     this._onTimeout = callback;
-    this._timerArgs = args;
-    this._repeat = repeats ? delay : null;
     this._slot = DONE;
-    this._referenced = true;
     this._context = getAsyncContext();
+    if (args !== undefined) this._timerArgs = args;
+    if (repeats) this._repeat = delay;
   }
 
   get _destroyed(): boolean {
@@ -47,7 +52,7 @@ export class Timeout {
   refresh(): this {
     if (this._idleTimeout < 0) return this;
     if (this._slot >= 0) {
-      restart(this._slot);
+      restart(this._slot, running !== undefined);
     } else {
       if (this._slot === DONE) this._context = getAsyncContext();
       if (ids.has(this)) byId.set(String(ids.get(this)), this);
@@ -130,7 +135,7 @@ function toDelay(given: unknown): number {
 export function setTimeout(callback: Callback, delay?: unknown, ...args: unknown[]): Timeout {
   validateFunction(callback, 'callback');
   const duration = toDelay(delay);
-  const timer = new Timeout(callback, duration, args.length === 0 ? undefined : [...args], false);
+  const timer = new Timeout(callback, duration, keepArguments(args), false);
   if (watching.active) timer._onTimeout = watching.wrap(callback, 'Timeout', timer);
   const slot = arm(duration | 0);
   timer._slot = slot;
@@ -140,7 +145,7 @@ export function setTimeout(callback: Callback, delay?: unknown, ...args: unknown
 
 export function setInterval(callback: Callback, delay?: unknown, ...args: unknown[]): Timeout {
   validateFunction(callback, 'callback');
-  const timer = new Timeout(callback, toDelay(delay), args.length === 0 ? undefined : args, true);
+  const timer = new Timeout(callback, toDelay(delay), keepArguments(args), true);
   if (watching.active) timer._onTimeout = watching.wrap(callback, 'Timeout', timer);
   schedule(timer, timerStart());
   return timer;
@@ -154,8 +159,10 @@ export function clearTimeout(handle: unknown): void {
   timer._onTimeout = null;
   timer._idleTimeout = -1;
   if (slot >= 0) {
-    cancel(slot);
+    cancel(slot, running !== undefined);
     bySlot[slot] = undefined;
+  } else if (slot === RUNNING) {
+    cancelRunning();
   }
   if (slot !== DONE) finish(timer);
 }
@@ -185,7 +192,7 @@ export function runTimer(slot: number): void {
   try {
     if (!timer._onTimeout) timer._idleTimeout = -1;
     else if (timer._timerArgs === undefined) timer._onTimeout();
-    else timer._onTimeout(...timer._timerArgs);
+    else callWith(timer._onTimeout, timer, timer._timerArgs);
   } finally {
     running = undefined;
     if (timer._slot === RUNNING) {

@@ -44,6 +44,7 @@ Object.assign(nativeLoop, {
     cancelTask(armed[slot].task);
     freeSlots.push(slot);
   },
+  cancelRunning() {},
   setReferenced(slot, referenced) {
     armed[slot].referenced = referenced;
     webLoop.setReferenced(armed[slot].task!.slot, referenced);
