@@ -37,9 +37,11 @@ test('a delay of 2 ** 31 ms warns, and is one of 1 ms', async () => {
   assert.match(stderr, /TimeoutOverflowWarning: 2147483648 does not fit/);
 });
 
-test('a search ends a run that prints without end', async () => {
-  const program = 'for (;;) console.log("a".repeat(2 ** 16))';
-  const { code, stderr } = await run(['explore', '--runs', '1', '-e', program]);
-  assert.match(stderr, /^bucle: the program .* its first run/);
-  assert.equal(code, 2);
-});
+for (const times of ['Infinity', '1025']) {
+  test(`a search refuses a program that prints 64 KiB ${times} times`, async () => {
+    const program = `for (let n = 0; n < ${times}; n++) console.log("a".repeat(2 ** 16))`;
+    const { code, stderr } = await run(['explore', '--runs', '1', '-e', program]);
+    assert.match(stderr, /^bucle: the program printed over 64 MiB/);
+    assert.equal(code, 2);
+  });
+}

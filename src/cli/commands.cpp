@@ -25,11 +25,9 @@
 namespace bucle::cli {
 namespace {
 
-constexpr int kExitWrongCall = 2;
-
 int refuse(const std::string& reason) {
   engine::write_fully(STDERR_FILENO, "bucle: " + reason + "\nSee bucle --help.\n");
-  return kExitWrongCall;
+  return engine::kExitWrongCall;
 }
 
 int print(const std::string& text) { return engine::write_fully(STDOUT_FILENO, text) == 0 ? 0 : 1; }

@@ -62,9 +62,7 @@ class ForegroundRunner final : public v8::TaskRunner {
     }};
     mailbox_->send([&loop = loop_, seconds, completion = std::move(completion)]() mutable {
       if (seconds <= 0) return loop.post(std::move(completion));
-      constexpr double kCentury = 3.2e9;
-      const loop::Duration delay = loop::from_ms(std::min(seconds, kCentury) * 1000);
-      loop.set_alarm(loop.clock().now() + delay, std::move(completion));
+      loop.set_alarm(loop.clock().now() + loop::from_ms(seconds * 1000), std::move(completion));
     });
   }
 
@@ -161,6 +159,8 @@ void start_engine(const std::vector<std::string>& flags, Threads threads) {
   mallopt(M_TRIM_THRESHOLD, 64 << 20);
   // Unfrozen flags let `v8.setFlagsFromString` work, where V8 would otherwise end the process.
   v8::V8::SetFlagsFromString("--no-freeze-flags-after-init");
+  // A task that starts a minor collection early would be a step that no program can predict.
+  v8::V8::SetFlagsFromString("--no-minor-gc-task");
   if (threads == Threads::kNone) {
     // Not --single-threaded, under which V8 would reject the code caches.
     v8::V8::SetFlagsFromString(

@@ -13,6 +13,10 @@ namespace bucle::engine {
 
 class Realm;
 
+inline constexpr int kExitWrongCall = 2;
+// The exit code of a run that `--for` stopped, as with timeout(1).
+inline constexpr int kExitAtLimit = 124;
+
 // What the command line asked to run.
 struct Launch {
   std::string argv0;
@@ -24,6 +28,10 @@ struct Launch {
   std::vector<std::pair<std::string, std::string>> options;
   // `--for`.
   loop::Duration limit = loop::kNever;
+
+  bool stopped_at_limit(int exit_code) const {
+    return exit_code == kExitAtLimit && limit != loop::kNever;
+  }
 
   // The last value given for `name`, such as "--input".
   std::optional<std::string> option(std::string_view name) const {
@@ -64,8 +72,5 @@ struct Session {
 // A host: runs the session's program on this thread and returns its exit code. The caller ends
 // the process afterwards, so a host need not tear its main realm down.
 using Host = int (*)(Session& session);
-
-// The exit code of a run that `--for` stopped, as with timeout(1).
-inline constexpr int kExitAtLimit = 124;
 
 }  // namespace bucle::engine

@@ -19,10 +19,9 @@ std::list<Waiter*> waiters;
 
 // True if it was notified, false if it timed out.
 bool wait(Realm& realm, Bytes memory, std::uint32_t offset, double timeout_ms) {
-  constexpr double kCentury = 3.2e12;
   loop::Clock& clock = realm.loop().clock();
   const loop::Time deadline =
-      timeout_ms < kCentury ? clock.now() + loop::from_ms(timeout_ms) : loop::kNever;
+      timeout_ms < loop::kCenturyMs ? clock.now() + loop::from_ms(timeout_ms) : loop::kNever;
   Waiter waiter{memory.data() + offset, realm.port().mailbox()};
   waiters.push_back(&waiter);
   while (!waiter.notified && !realm.stopping() && clock.now() < deadline) {

@@ -158,6 +158,7 @@ class Explorer {
     report_.had_children |= result.record.had_children;
     if (result.inconclusive) {
       ++report_.inconclusive;
+      report_.printed_too_much |= result.printed_too_much;
       terms_.jobs_may_block = true;
       return;
     }
@@ -240,9 +241,10 @@ int explore(engine::Host host, const engine::Launch& launch, std::vector<std::st
   const std::optional<Shard> shard = parse_shard(launch.option("--shard").value_or("1/1"));
   if (!shard) return refuse("--shard takes I/N, with I from 1 to N, such as 2/4");
   const bool allow_outside = launch.option("--allow-outside").has_value();
-  const Settings settings{number("--runs", 1000),
-                          allow_outside ? 1 : number("--jobs", uv_available_parallelism()), *shard};
   constexpr std::size_t kMostJobs = 256;
+  const std::size_t cores = std::min<std::size_t>(uv_available_parallelism(), kMostJobs);
+  const Settings settings{number("--runs", 1000), allow_outside ? 1 : number("--jobs", cores),
+                          *shard};
   if (settings.runs == 0) return refuse("--runs must be at least 1");
   if (settings.jobs == 0 || settings.jobs > kMostJobs)
     return refuse("--jobs must be from 1 to 256");

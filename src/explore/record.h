@@ -53,6 +53,7 @@ struct Result {
   std::string err;
   int exit_code = 0;
   bool inconclusive = false;  // The watchdog had to end it.
+  bool printed_too_much = false;
   loop::Duration took{};
 
   bool failed() const { return !inconclusive && exit_code != 0; }

@@ -102,6 +102,7 @@ std::string describe(const Outcome& outcome, const engine::Launch& launch) {
 
 std::string Report::obstacle() const {
   if (end == End::kEndless) {
+    if (printed_too_much) return "the program printed over 64 MiB, the limit of an explored run";
     return "the program did not end in its first run; bound it with --for, such as --for 5s";
   }
   if (end != End::kRefused) return "";
@@ -163,8 +164,10 @@ std::string Report::as_text(const engine::Launch& launch) const {
           : end == End::kInterrupted ? "Interrupted, so the search is not complete.\n"
           : end == End::kRuns        ? "Not every order was tried; --runs allows more.\n"
                                      : "The search stopped early.\n";
-  if (inconclusive > 0)
-    text += count_of(inconclusive, "run") + " did not end, and proved nothing.\n";
+  if (inconclusive > 0) {
+    text += count_of(inconclusive, "run") + " did not end" +
+            (printed_too_much ? " or printed over 64 MiB" : "") + ", and proved nothing.\n";
+  }
   if (had_children) text += "Child processes ran for real, in every run.\n";
   return text;
 }

@@ -23,6 +23,7 @@ struct Report {
   std::size_t first_failure = 0;  // The number of the run, or zero.
   End end = End::kRuns;
   loop::Duration took{};
+  bool printed_too_much = false;
   bool had_children = false;
   std::string refusal;
   std::vector<Outcome> outcomes;

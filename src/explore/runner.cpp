@@ -29,6 +29,7 @@ struct Request {
 struct Reply {
   int status;
   bool killed;
+  bool printed_too_much;
   loop::Duration took;
 };
 
@@ -97,6 +98,10 @@ class ForkServer final : public engine::Tool {
   void detach(engine::Realm&) override {}
 
  private:
+  static bool printed_too_much() {
+    return size_of(STDOUT_FILENO) + size_of(STDERR_FILENO) > kMostOutput;
+  }
+
   Reply supervise(pid_t child, loop::Duration patience) {
     const auto began = std::chrono::steady_clock::now();
     Reply reply{};
@@ -106,10 +111,11 @@ class ForkServer final : public engine::Tool {
       char probe = 0;
       const bool search_has_ended = recv(channel_, &probe, 1, MSG_DONTWAIT | MSG_PEEK) == 0;
       reply.killed = search_has_ended || std::chrono::steady_clock::now() - began > patience ||
-                     size_of(STDOUT_FILENO) + size_of(STDERR_FILENO) > kMostOutput;
+                     printed_too_much();
       if (reply.killed) kill(child, SIGKILL);
     }
     kill(-child, SIGKILL);  // The program's own children must not outlive their run.
+    reply.printed_too_much = printed_too_much();
     reply.took = std::chrono::steady_clock::now() - began;
     return reply;
   }
@@ -179,7 +185,8 @@ Result Runner::finish() {
   Reply reply{};
   const bool answered = receive(channel_, &reply, sizeof reply);
   Result result{Record::decode(take_contents(record_)), take_contents(out_), take_contents(err_)};
-  result.inconclusive = !answered || reply.killed;
+  result.inconclusive = !answered || reply.killed || reply.printed_too_much;
+  result.printed_too_much = reply.printed_too_much;
   result.took = reply.took;
   // As a shell reports it.
   result.exit_code =

@@ -153,8 +153,7 @@ void SteeredRun::detach(Realm& realm) {
 }
 
 Record SteeredRun::finish(int exit_code) {
-  record_.stopped =
-      exit_code == engine::kExitAtLimit && main_->session().launch.limit != loop::kNever;
+  record_.stopped = main_->session().launch.stopped_at_limit(exit_code);
   record_.had_blocked_job = world_.pool().ever_blocked();
   summarize(record_);
   return record_;

@@ -57,8 +57,7 @@ void Interruption::watch() const {
 }
 
 bool Interruption::is_at_limit(engine::Realm& realm) {
-  return realm.stopping() && realm.stop_code() == engine::kExitAtLimit &&
-         realm.session().launch.limit != loop::kNever;
+  return realm.stopping() && realm.session().launch.stopped_at_limit(realm.stop_code());
 }
 
 int Interruption::signal() { return caught; }

@@ -21,7 +21,6 @@ namespace bucle::trace {
 namespace {
 
 constexpr int kExitFailed = 1;
-constexpr int kExitWrongCall = 2;
 constexpr std::string_view kPlaceholder = "__TRACE_JSON__";
 
 // `status` is zero or a negative errno. Says whether all is well.
@@ -156,7 +155,7 @@ int trace(const engine::Launch& launch, const Runner& run, const Comparer& compa
 
   const std::optional<std::string> viewer = report->html ? read_viewer() : "";
   if (!viewer || !report->html.open(launch) || !report->perfetto.open(launch))
-    return kExitWrongCall;
+    return engine::kExitWrongCall;
   report->viewer = *viewer;
   if (report->html || report->wants_json) {
     report->natural = compare(*tracer, [](int exit_code) {

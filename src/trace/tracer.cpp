@@ -170,7 +170,7 @@ Run Tracer::finish(int exit_code) {
   run.virtual_clock = !run.replay.empty() || launch_.option("--clock") == "virtual";
   if (const int signal = Interruption::signal()) {
     run.end = {"signal", 0, run.end.time, signal == SIGINT ? "SIGINT" : "SIGTERM"};
-  } else if (exit_code == engine::kExitAtLimit && launch_.limit != loop::kNever) {
+  } else if (launch_.stopped_at_limit(exit_code)) {
     run.end = {"limit", 0, run.end.time};
   }
   run.end.exit_code = exit_code;

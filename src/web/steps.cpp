@@ -44,10 +44,7 @@ std::string_view label_of(Realm& realm, Local<v8::String> label) {
   return *labels.insert(engine::to_utf8(realm.isolate(), label)).first;
 }
 
-loop::Duration to_delay(double ms) {
-  constexpr double kCentury = 100 * 365 * 24 * 3600e3;
-  return loop::from_ms(ms > 0 ? std::min(ms, kCentury) : 0);
-}
+loop::Duration to_delay(double ms) { return loop::from_ms(ms > 0 ? ms : 0); }
 
 loop::Priority to_priority(std::uint8_t rank) {
   return std::min(static_cast<loop::Priority>(rank), loop::Priority::kBackground);
