@@ -40,6 +40,10 @@ if(BUCLE_SANITIZE)
   endforeach()
 endif()
 
+# A step passes through a dozen small functions of these, which are best inlined across files.
+set_property(TARGET loop-objects PROPERTY INTERPROCEDURAL_OPTIMIZATION ON)
+set_property(SOURCE src/node/steps.cpp PROPERTY COMPILE_OPTIONS -flto)
+
 add_program(bucle src/cli/main.cpp cli)
 add_program(make-image src/image/main.cpp electron doctor explore)
 set_property(SOURCE src/node/identity.cpp PROPERTY COMPILE_DEFINITIONS

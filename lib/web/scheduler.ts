@@ -1,5 +1,11 @@
 // `scheduler.postTask` and `scheduler.yield`. https://wicg.github.io/scheduling-apis/
-import { type AsyncContext, getAsyncContext, setAsyncContext } from '../internal/async-context.ts';
+import {
+  type AsyncContext,
+  getAsyncContext,
+  setAsyncContext,
+  valueIn,
+  withValue,
+} from '../internal/async-context.ts';
 import { defineInterface } from '../internal/web-interface.ts';
 import { PERMIT, requireFunction, requirePermit } from './checks.ts';
 import { toSignal } from './dom/events.ts';
@@ -11,7 +17,7 @@ import { type PrioritySource, prioritySourceOf, toPriority } from './task-signal
 
 /** What a task passes on, through its promises, to `scheduler.yield()`. */
 class Scheduling {
-  readonly context: AsyncContext = new Map([[Scheduling, this]]);
+  readonly context: AsyncContext = withValue(undefined, Scheduling, this);
   readonly source: Pick<PrioritySource, 'priority'> & Partial<PrioritySource>;
   readonly signal: SignalImpl | undefined;
 
@@ -128,7 +134,7 @@ export class Scheduler {
   }
 
   yield(): Promise<unknown> {
-    const inherited = getAsyncContext()?.get(Scheduling) as Scheduling | undefined;
+    const inherited = valueIn(getAsyncContext(), Scheduling) as Scheduling | undefined;
     return new PostedTask(inherited ?? PLAIN['user-visible']).post(0);
   }
 }

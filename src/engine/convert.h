@@ -70,7 +70,9 @@ struct Convert<Record> {
 template <>
 struct Convert<bool> {
   static std::optional<bool> from(Realm& realm, Value value) {
-    return value->BooleanValue(realm.isolate());
+    // The comparisons are inline, and the conversion is a call into V8.
+    if (value == v8::False(realm.isolate())) return false;
+    return value == v8::True(realm.isolate()) || value->BooleanValue(realm.isolate());
   }
   static Value to(Realm& realm, bool value) { return v8::Boolean::New(realm.isolate(), value); }
 };

@@ -29,6 +29,11 @@ v8::ResourceConstraints Realm::default_constraints() {
   }();
   v8::ResourceConstraints constraints;
   constraints.ConfigureDefaults(memory, 0);
+  // V8 counts three semi-spaces here. It would let each reach 32 MB, which is no quicker than 16
+  // and only holds more garbage.
+  constexpr std::size_t kMostYoung = 3 * (16UZ << 20);
+  constraints.set_max_young_generation_size_in_bytes(
+      std::min(constraints.max_young_generation_size_in_bytes(), kMostYoung));
   return constraints;
 }
 

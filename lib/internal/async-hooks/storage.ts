@@ -1,5 +1,5 @@
 // `AsyncLocalStorage`: one key in the async context.
-import { getAsyncContext, setAsyncContext } from '../async-context.ts';
+import { getAsyncContext, indexIn, setAsyncContext, valueIn, withValue } from '../async-context.ts';
 import { validateFunction, validateObject } from '../validate.ts';
 import { AsyncResource } from './resource.ts';
 
@@ -45,15 +45,11 @@ export class AsyncLocalStorage<Store = unknown> {
   }
 
   getStore(): Store | undefined {
-    const context = getAsyncContext();
-    if (context === undefined) return this.#defaultValue;
-    const store = context.get(this) as Store | undefined;
-    return store !== undefined || context.has(this) ? store : this.#defaultValue;
+    return valueIn(getAsyncContext(), this, this.#defaultValue) as Store | undefined;
   }
 
   enterWith(store: Store | undefined): void {
-    const outer = getAsyncContext();
-    setAsyncContext((outer === undefined ? new Map() : new Map(outer)).set(this, store));
+    setAsyncContext(withValue(getAsyncContext(), this, store));
   }
 
   run<Result>(store: Store | undefined, fn: (...args: never[]) => Result, ...args: unknown[]) {
@@ -82,9 +78,12 @@ export class AsyncLocalStorage<Store = unknown> {
   }
 
   disable(): void {
+    const context = getAsyncContext() as unknown[];
+    const index = indexIn(context, this);
+    if (index < 0) return;
     // The one change in place: callbacks that already hold this context lose the store too.
-    const context = getAsyncContext() as Map<object, unknown> | undefined;
+    context.splice(index, 2);
     // A copy, so that a `run` of another storage does not bring back its outer context.
-    if (context?.delete(this)) setAsyncContext(new Map(context));
+    setAsyncContext([...context]);
   }
 }

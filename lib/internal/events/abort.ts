@@ -16,6 +16,8 @@ interface Deadline {
 }
 
 const PERMIT = Symbol('permit');
+/** A timer this short lets go of its signal before a full collection is likely to. */
+const NOT_WORTH_COLLECTING = 1000;
 const timers = () => load<typeof import('../loop/timers.ts')>('../loop/timers.ts');
 let abandonedTimers: FinalizationRegistry<unknown> | undefined;
 /** Orders the making and the aborting of signals. */
@@ -26,10 +28,22 @@ const defaultReason = () => new DOMException('This operation was aborted', 'Abor
 export const timeoutReason = () =>
   new DOMException('The operation was aborted due to timeout', 'TimeoutError');
 
-function expire({ weak }: Deadline): void {
-  const signal = weak.deref();
-  if (signal) abort(signal, timeoutReason());
+/** Stands for a timeout's reason until it is read. Most never are, and an error is slow to make. */
+class UnreadTimeout {
+  #reason: unknown;
+
+  static resolve(reason: unknown): unknown {
+    if (typeof reason !== 'object' || reason === null || !(#reason in reason)) return reason;
+    reason.#reason ??= timeoutReason();
+    return reason.#reason;
+  }
 }
+
+function expire(signal: AbortSignal | undefined): void {
+  if (signal) abort(signal, new UnreadTimeout());
+}
+
+const expireIfAlive = ({ weak }: Deadline) => expire(weak.deref());
 
 export class AbortSignal extends EventTarget {
   #madeAt = ++lastMoment;
@@ -60,9 +74,14 @@ export class AbortSignal extends EventTarget {
   static timeout(delay: number): AbortSignal {
     validateUint32(delay, 'delay');
     const signal = new AbortSignal(PERMIT);
+    const { setTimeout, clearTimeout } = timers();
+    if (delay <= NOT_WORTH_COLLECTING) {
+      setTimeout(expire, delay, signal).unref();
+      return signal;
+    }
     signal.#deadline = { weak: new WeakRef(signal), strong: undefined };
-    abandonedTimers ??= new FinalizationRegistry(timers().clearTimeout);
-    abandonedTimers.register(signal, timers().setTimeout(expire, delay, signal.#deadline).unref());
+    abandonedTimers ??= new FinalizationRegistry(clearTimeout);
+    abandonedTimers.register(signal, setTimeout(expireIfAlive, delay, signal.#deadline).unref());
     return signal;
   }
 
@@ -96,11 +115,11 @@ export class AbortSignal extends EventTarget {
   }
 
   get reason(): unknown {
-    return AbortSignal.#isAborted(this) ? this.#reason : undefined;
+    return AbortSignal.#isAborted(this) ? UnreadTimeout.resolve(this.#reason) : undefined;
   }
 
   throwIfAborted(): void {
-    if (AbortSignal.#isAborted(this)) throw this.#reason;
+    if (AbortSignal.#isAborted(this)) throw UnreadTimeout.resolve(this.#reason);
   }
 
   override [listenersChanged](type: string, count: number): void {

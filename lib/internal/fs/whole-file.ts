@@ -120,10 +120,12 @@ function* writeAll(fd: number, bytes: ArrayBufferView, signal: Signal | undefine
 
 type Chunks = Iterable<unknown> & Partial<AsyncIterable<unknown>>;
 
+async function* awaited(chunks: Chunks): AsyncGenerator<unknown, void> {
+  for await (const chunk of chunks) yield chunk;
+}
+
 function* writeChunks(fd: number, chunks: Chunks, { encoding, signal }: Options): Steps {
-  const iterator = (async function* () {
-    for await (const chunk of chunks) yield chunk;
-  })();
+  const iterator = awaited(chunks);
   try {
     for (;;) {
       const { done, value } = yield* step(iterator.next());
@@ -131,7 +133,7 @@ function* writeChunks(fd: number, chunks: Chunks, { encoding, signal }: Options)
       throwIfAborted(signal);
       yield writeAll(
         fd,
-        ArrayBuffer.isView(value) ? value : Buffer.from(value, encoding || 'utf8'),
+        ArrayBuffer.isView(value) ? value : Buffer.from(value as string, encoding || 'utf8'),
         signal,
       );
     }
@@ -159,6 +161,19 @@ function* afterAbortCheck(task: Task, signal: Signal): Steps {
   yield task;
 }
 
+// Not inside `writer`: V8 makes a prototype and a map, in its old space, for each generator function.
+function* writeContents(
+  fd: number,
+  contents: ArrayBufferView | Chunks,
+  options: Options,
+  sync?: (fd: number) => Task,
+): Steps {
+  throwIfAborted(options.signal);
+  if (ArrayBuffer.isView(contents)) yield* writeAll(fd, contents, options.signal);
+  else yield* writeChunks(fd, contents, options);
+  if (sync) yield sync(fd);
+}
+
 const writer =
   (defaultFlag: string, takesChunks: boolean) =>
   (file: unknown, data: unknown, settings?: unknown): Task => {
@@ -167,12 +182,8 @@ const writer =
     const flush = options.flush ?? false;
     validateBoolean(flush, 'options.flush');
     const contents = takesChunks && isChunks(data) ? data : toBytes(data, options.encoding);
-    function* fill(fd: number): Steps {
-      throwIfAborted(signal);
-      if (ArrayBuffer.isView(contents)) yield* writeAll(fd, contents, signal);
-      else yield* writeChunks(fd, contents, options);
-      if (flush) yield takesChunks ? fsync(fd) : publicFsync(fd);
-    }
+    const sync = flush ? (takesChunks ? fsync : publicFsync) : undefined;
+    const fill = (fd: number) => writeContents(fd, contents, options, sync);
     const task = isDescriptor(file)
       ? fill(toDescriptor(file))
       : withOpen(open(file, options.flag || defaultFlag, options.mode), fill);

@@ -57,10 +57,11 @@ function iteratorOf(iterable: AnyChunk): AsyncIterator<unknown> {
   }
   const iterator = open.call(iterable);
   if (!isObject(iterator)) throw wrongState('The iterator method must return an object');
-  if (isAsync) return iterator as AsyncIterator<unknown>;
-  return (async function* () {
-    yield* { [Symbol.iterator]: () => iterator as Iterator<unknown> };
-  })();
+  return isAsync ? (iterator as AsyncIterator<unknown>) : awaiting(iterator as Iterator<unknown>);
+}
+
+async function* awaiting(iterator: Iterator<unknown>): AsyncIterator<unknown> {
+  yield* { [Symbol.iterator]: () => iterator };
 }
 
 async function stepOf(answer: unknown): Promise<IteratorResult<unknown>> {
