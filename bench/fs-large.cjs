@@ -11,7 +11,7 @@ const folder = fs.mkdtempSync(`${require('node:os').tmpdir()}/bench-`);
   let sum = 0;
   for (let round = 0; round < 4; round++) {
     for await (const chunk of fs.createReadStream(`${folder}/out`)) sum += chunk.length + chunk[0];
-    sum += (await fs.promises.readFile(`${folder}/out`, 'utf8')).length;
+    sum += (await fs.promises.readFile(`${folder}/out`, 'utf8')).lastIndexOf('line');
   }
   fs.rmSync(folder, { recursive: true });
   console.log(sum);

@@ -24,9 +24,7 @@ const SAMPLES = 40;
 const ALLOWED_GROWTH = { privateMB: 8, heapMB: 1, descriptors: 8 };
 
 const program = path.join(import.meta.dirname, '../support/soak-server.cjs');
-// V8 would double its young generation for many minutes, and with it the garbage that waits there.
-const execArgv = ['--expose-gc', '--max-semi-space-size=2'];
-const server = fork(program, { execPath: bucle, execArgv });
+const server = fork(program, { execPath: bucle, execArgv: ['--expose-gc'] });
 server.on('exit', (code, signal) => {
   throw new Error(`the server ended with ${signal ?? code}`);
 });

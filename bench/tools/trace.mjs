@@ -1,20 +1,13 @@
 // trace.mjs: the CPU time that `bucle trace --html` adds to each step, writing the page included.
-import fs from 'node:fs';
 import path from 'node:path';
 import { run } from '../../tests/support/run.mjs';
+import { cpuOfChildren } from '../support/cpu.mjs';
 import { median } from '../support/median.mjs';
 
 const PROGRAM = path.join(import.meta.dirname, '../support/steps.cjs');
 const SHAPES = ['timers', 'immediates', 'ticks', 'reactions', 'awaits'];
-const COUNTS = [300_000, 3_000_000];
+const COUNTS = [100_000, 1_000_000];
 const ROUNDS = 3;
-const MICROSECONDS_A_CLOCK_TICK = 10_000;
-
-/** The `cutime` and `cstime` of proc_pid_stat(5). */
-function cpuOfChildren() {
-  const fields = fs.readFileSync('/proc/self/stat', 'utf8').split(') ').at(-1).split(' ');
-  return (Number(fields[13]) + Number(fields[14])) * MICROSECONDS_A_CLOCK_TICK;
-}
 
 async function cpuOf(args) {
   const before = cpuOfChildren();
