@@ -68,11 +68,9 @@ void set_referenced(ChildResource& resource, bool referenced) {
 engine::Record run(Realm& realm, CommandResource& described, std::optional<engine::Bytes> input,
                    std::optional<double> timeout, std::optional<std::size_t> max_output,
                    int kill_signal) {
-  constexpr double kLongestTimeout = 1e12;
-
   const io::ChildReport report =
       io::run_child(described.command, chars_of(input.value_or(engine::Bytes{})),
-                    {timeout ? loop::from_ms(std::min(*timeout, kLongestTimeout)) : loop::kNever,
+                    {timeout ? loop::from_ms(*timeout) : loop::kNever,
                      max_output.value_or(SIZE_MAX), kill_signal});
   std::vector<Value> output;
   output.reserve(report.output.size());

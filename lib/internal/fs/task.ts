@@ -1,5 +1,6 @@
 // Each operation is written once, as a function that checks its arguments and returns a task.
 // The synchronous, callback and promise APIs differ only in how they run that task.
+import { overtakesQueues } from '../loop/run.ts';
 import { nextTick } from '../loop/ticks.ts';
 import { watching } from '../loop/watchers.ts';
 import { fileError, type SystemError } from '../system-error.ts';
@@ -162,7 +163,9 @@ async function withAwaitingFrames(error: Error): Promise<never> {
 
 export function runAsPromise<T>(task: Task<T>): Promise<T> {
   return new Promise((resolve, reject) => {
-    start(task, resolve, (error: SystemError) => {
+    // Node's result takes two more microtasks to arrive, which shows only if others are waiting.
+    const succeed = (value: T) => resolve(overtakesQueues() ? Promise.resolve(value) : value);
+    start(task, succeed, (error: SystemError) => {
       if (error?.errno < 0) resolve(withAwaitingFrames(error));
       else reject(error);
     });

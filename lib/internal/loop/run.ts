@@ -16,6 +16,10 @@ const REJECTIONS = -3;
 const END = -4;
 
 let inTicks = false;
+let resuming = false;
+
+/** Whether this completion runs ahead of the ticks and microtasks that a throw left behind. */
+export const overtakesQueues = (): boolean => resuming;
 
 function runFrom(first: number): void {
   for (let next = first; next !== END; next = checkpointAndStep()) {
@@ -36,8 +40,11 @@ export function runLoop(): void {
 
 /** The same after a handled throw, when the next callback goes before the queues. */
 export function resumeLoop(): void {
-  let next = stepAfterThrow(inTicks);
+  const wasInTicks = inTicks;
   inTicks = false;
+  resuming = true;
+  let next = stepAfterThrow(wasInTicks);
+  resuming = false;
   for (; next === IMMEDIATE && nextImmediateIsCleared(); next = stepAfterThrow(false))
     runImmediate();
   runFrom(next);

@@ -23,7 +23,11 @@ export function available(state: ReadableState, wanted: number): number {
 export function take(state: ReadableState, amount: number): Chunk {
   const chunks = state.chunks!;
   state.length -= amount;
-  if (state.flags & OBJECT_MODE || chunks.at(0).length === amount) return chunks.shift();
+  if (state.flags & OBJECT_MODE) return chunks.shift();
+  if (chunks.at(0).length === amount) {
+    // `unshift` can put bytes among text, and Node makes text of them when it takes everything.
+    return state.decoder !== null && state.length === 0 ? String(chunks.shift()) : chunks.shift();
+  }
   const parts: Chunk[] = [];
   for (let missing = amount; missing > 0 && chunks.length > 0; ) {
     let part = chunks.shift();

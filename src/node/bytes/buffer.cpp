@@ -123,7 +123,6 @@ const engine::BindingModule kBuffer{"buffer",
                                         bind<may_pool>("mayPool"),
                                         bind<forbid_detaching>("forbidDetaching"),
                                         bind<padding>("padding"),
-
                                         bind<compare>("compare"),
                                         bind<copy>("copy"),
                                         bind<swap<std::uint16_t>>("swap16"),
