@@ -75,7 +75,9 @@ bool SystemPort::has_descriptors() const { return poller_ && uv_loop_alive(&poll
 bool SystemPort::poll(loop::Duration timeout) {
   const std::uint64_t before = loop_->posted();
   bool may_sleep = timeout > loop::Duration::zero();
-  if (may_sleep && !jobs_.empty()) {
+  // A worker that has just written is likely to answer again, and sooner than a sleep would end.
+  static constinit thread_local bool had_letters = false;
+  if (may_sleep && (had_letters || !jobs_.empty())) {
     static constinit thread_local Spinner spinner;
     may_sleep = !spinner.spin_until([this] { return mailbox_->has_letters(); });
   }
@@ -88,7 +90,7 @@ bool SystemPort::poll(loop::Duration timeout) {
   } else {
     uv_run(&poller_->loop, UV_RUN_NOWAIT);
   }
-  mailbox_->open_letters();
+  had_letters = mailbox_->open_letters();
   return loop_->posted() != before;
 }
 
