@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <cstdint>
+#include <utility>
 
 namespace bucle::engine {
 namespace {
@@ -14,9 +15,23 @@ constexpr std::size_t kRegion = 4UL << 30;
 // A short run touches too little of its first pages to repay clearing huge ones.
 constexpr std::size_t kSmallStart = 3 * kHugePage;
 
+// Has the kernel clear a huge page before the program gets there and has to wait for it.
+class Populate final : public v8::Task {
+ public:
+  explicit Populate(char* page) : page_{page} {}
+  void Run() override {
+    constexpr int kPopulateWrite = 23;  // Since Linux 5.14, which is newer than the headers.
+    madvise(page_, kHugePage, kPopulateWrite);
+  }
+
+ private:
+  char* page_;
+};
+
 }  // namespace
 
-HeapPages::HeapPages(v8::PageAllocator& fallback) : fallback_{fallback} {
+HeapPages::HeapPages(v8::PageAllocator& fallback, Offload offload)
+    : fallback_{fallback}, offload_{std::move(offload)} {
   void* region = mmap(fallback.GetRandomMmapAddr(), kRegion + kHugePage, PROT_READ | PROT_WRITE,
                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (region == MAP_FAILED) return;
@@ -31,9 +46,17 @@ void* HeapPages::AllocatePages(void* hint, std::size_t size, std::size_t alignme
   if (size == kHeapPage && alignment == kHeapPage && access == kReadWrite) {
     const std::scoped_lock lock{mutex_};
     if (!freed_.empty()) return freed_.extract(freed_.begin()).value();
-    if (unused_ != end_) return (unused_ += kHeapPage) - kHeapPage;
+    if (unused_ != end_) return take_unused();
   }
   return fallback_.AllocatePages(hint, size, alignment, access);
+}
+
+char* HeapPages::take_unused() {
+  const auto used = static_cast<std::size_t>(unused_ - begin_);
+  if (used >= 2 * kSmallStart && used % kHugePage == 0 && used + kHugePage < kRegion) {
+    offload_(std::make_unique<Populate>(unused_ + kHugePage));
+  }
+  return std::exchange(unused_, unused_ + kHeapPage);
 }
 
 bool HeapPages::FreePages(void* address, std::size_t size) {

@@ -2,6 +2,7 @@
 
 #include <v8-platform.h>
 
+#include <functional>
 #include <mutex>
 #include <set>
 
@@ -12,7 +13,10 @@ namespace bucle::engine {
 // page faults. Every other request goes to V8's own allocator.
 class HeapPages final : public v8::PageAllocator {
  public:
-  explicit HeapPages(v8::PageAllocator& fallback);
+  // Runs a task on another thread, or drops it.
+  using Offload = std::function<void(std::unique_ptr<v8::Task>)>;
+
+  HeapPages(v8::PageAllocator& fallback, Offload offload);
 
   std::size_t AllocatePageSize() override { return fallback_.AllocatePageSize(); }
   std::size_t CommitPageSize() override { return fallback_.CommitPageSize(); }
@@ -29,9 +33,11 @@ class HeapPages final : public v8::PageAllocator {
   bool DecommitPages(void* address, std::size_t size) override;
 
  private:
+  char* take_unused();
   bool owns(const void* address) const { return address >= begin_ && address < end_; }
 
   v8::PageAllocator& fallback_;
+  Offload offload_;
   std::mutex mutex_;
   char* begin_ = nullptr;
   char* end_ = nullptr;

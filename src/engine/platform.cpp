@@ -143,7 +143,11 @@ class Platform final : public v8::Platform {
   std::once_flag background_started_;
   std::unique_ptr<v8::Platform> background_;
   std::unique_ptr<v8::Platform> inner_ = v8::platform::NewSingleThreadedDefaultPlatform();
-  HeapPages pages_{*inner_->GetPageAllocator()};
+  HeapPages pages_{*inner_->GetPageAllocator(), [this](std::unique_ptr<v8::Task> task) {
+                     if (threads_ == Threads::kNone) return;
+                     background().PostTaskOnWorkerThread(v8::TaskPriority::kUserBlocking,
+                                                         std::move(task));
+                   }};
   std::mutex mutex_;
   std::map<v8::Isolate*, std::shared_ptr<v8::TaskRunner>> runners_;
 };

@@ -77,6 +77,14 @@ void add_code_caches(Image::Parts& parts, std::size_t context) {
   }
 }
 
+// One write would add 4 MB to the resident size of every run: tools/prelink.mjs says why.
+bool write_in_pieces(const std::string& path, std::string_view bytes) {
+  constexpr std::size_t kPiece = 64UZ * 1024;
+  std::ofstream file{path, std::ios::binary};
+  for (std::size_t at = 0; at < bytes.size(); at += kPiece) file << bytes.substr(at, kPiece);
+  return file.flush().good();
+}
+
 }  // namespace
 }  // namespace bucle::engine
 
@@ -92,7 +100,6 @@ int main(int argc, char** argv) {
   for (std::size_t context = 0; context < hosts.size(); ++context) add_code_caches(parts, context);
   // Renamed into place, since a running program may have the old file mapped.
   const std::string unfinished = std::string{argv[2]} + ".part";
-  const bool written =
-      (std::ofstream{unfinished, std::ios::binary} << Image::encode(parts)).flush().good();
+  const bool written = write_in_pieces(unfinished, Image::encode(parts));
   std::_Exit(written && std::rename(unfinished.c_str(), argv[2]) == 0 ? 0 : 1);
 }
