@@ -27,8 +27,9 @@ bool is_loading(const engine::Frames& frames) {
 
 bool is_in_dom(const engine::Frames& frames) {
   const auto caller = std::ranges::find_if_not(frames, &Frame::in_builtin);
-  // Samples are taken on entering a function, so at depth one the time was still the caller's.
-  return caller - frames.begin() > 1 && std::any_of(frames.begin(), caller, [](const Frame& frame) {
+  // A sample may have to wait for a function's entry, and an inlined function has none. So in the
+  // first two frames, the time was still the caller's.
+  return caller - frames.begin() > 2 && std::any_of(frames.begin(), caller, [](const Frame& frame) {
            return frame.script == "node:npm/jsdom" || frame.script.starts_with("node:web/layout/");
          });
 }
