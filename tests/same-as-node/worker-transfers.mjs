@@ -8,11 +8,12 @@ import { isMainThread, parentPort, Worker, workerData } from 'node:worker_thread
 
 if (isMainThread) {
   const written = [];
+  const closed = Promise.withResolvers();
   const controller = transferableAbortController();
   const moved = {
     handle: await open(import.meta.filename),
     readable: ReadableStream.from(['a', 'b']),
-    writable: new WritableStream({ write: (chunk) => written.push(chunk) }),
+    writable: new WritableStream({ write: (chunk) => written.push(chunk), close: closed.resolve }),
     signal: controller.signal,
   };
   const copied = {
@@ -26,7 +27,8 @@ if (isMainThread) {
     transferList: Object.values(moved),
   });
   console.log(moved.handle.fd, moved.readable.locked, moved.writable.locked);
-  console.log(...(await once(worker, 'message')), written, copied.histogram.max);
+  const [answer] = await Promise.all([once(worker, 'message'), closed.promise]);
+  console.log(...answer, written, copied.histogram.max);
   controller.abort('enough');
   console.log(...(await once(worker, 'message')));
   await worker.terminate();
