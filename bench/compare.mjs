@@ -24,6 +24,8 @@ const runtimes = {
   ),
   bucle: [path.join(import.meta.dirname, '../build/bin/bucle')],
 };
+/** A peer that is this many times slower than Node is not timed again. */
+const HOPELESS = 1.5;
 const PEAK_MEMORY = path.join(import.meta.dirname, 'support/peak-memory.cjs');
 
 function measure([command, ...args], program) {
@@ -33,7 +35,7 @@ function measure([command, ...args], program) {
     [...args, '--require', PEAK_MEMORY, program],
     {
       encoding: 'utf8',
-      timeout: 120_000,
+      timeout: 30_000,
       maxBuffer: 2 ** 30,
       env: { ...process.env, NO_COLOR: '1', SCALE: values.scale },
     },
@@ -61,8 +63,11 @@ for (const file of fs.globSync('*.{cjs,mjs}', { cwd: import.meta.dirname }).sort
   if (!wanted || file === path.basename(import.meta.filename)) continue;
   const samples = Object.fromEntries(names.map((name) => [name, []]));
   for (let round = 0; round < Number(values.rounds); round++) {
-    for (const name of names)
+    for (const name of names) {
+      const isPeer = name !== 'node' && name !== 'bucle';
+      if (isPeer && round > 0 && samples[name][0].ms > HOPELESS * samples.node[0].ms) continue;
       samples[name].push(measure(runtimes[name], path.join(import.meta.dirname, file)));
+    }
   }
   const works = (name) =>
     samples[name].every(({ printed }) => printed !== false && printed === samples.node[0].printed);

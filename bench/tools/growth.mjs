@@ -26,7 +26,7 @@ const population = (kind) => (count) => ({
 });
 const trace = ['trace', '--html', path.join(folder.path, 'trace.html')];
 const SUBJECTS = [
-  ['timers', 200_000, population('timers')],
+  ['timers', 100_000, population('timers')],
   ['connections', 900, population('connections')],
   ['workers', 20, population('workers')],
   ['modules', 3000, (count) => ({ args: [inBench('load-modules.mjs')], SCALE: count / 3000 })],
