@@ -10,6 +10,9 @@ namespace bucle::io {
 namespace {
 
 constexpr std::chrono::microseconds kPatience{500};
+// Beside a task this long, which may well be blocked, waking another thread is cheap.
+constexpr std::chrono::microseconds kSlowTask{50};
+constexpr int kTasksToForgetASlowOne = 8;
 
 constinit std::atomic<ThreadPool*> made_pool = nullptr;
 
@@ -54,7 +57,7 @@ std::optional<ThreadPool::Backlog> ThreadPool::backlog(std::uint64_t from, std::
 }
 
 void ThreadPool::call_help_and_unlock(Lock& lock) {
-  const bool covered = call_pending_ || has_spinner_ || (has_lookout_ && busy_ >= cores_);
+  const bool covered = call_pending_ || has_spinner_ || (has_lookout_ && is_crowded());
   if (tasks_.empty() || covered || busy_ == size_) return lock.unlock();
   call_pending_ = true;
   const bool all_taken = threads_ == busy_;
@@ -87,7 +90,7 @@ void ThreadPool::await_task(Lock& lock) {
   }
   for (;;) {
     call_pending_ = false;
-    if (!tasks_.empty() && busy_ < cores_) return;
+    if (!tasks_.empty() && !is_crowded()) return;
     if (tasks_.empty() || has_lookout_) {
       called_.wait(lock, [this] { return call_pending_; });
     } else if (look_out(lock)) {
@@ -105,9 +108,12 @@ void ThreadPool::serve() {
     tasks_.pop_front();
     ++busy_;
     call_help_and_unlock(lock);
+    const auto began = std::chrono::steady_clock::now();
     task();
     task = nullptr;
+    const bool was_slow = std::chrono::steady_clock::now() - began > kSlowTask;
     lock = acquire(mutex_);
+    slowness_ = was_slow ? kTasksToForgetASlowOne : std::max(slowness_ - 1, 0);
     --busy_;
     if (tasks_.empty()) await_task(lock);
   }

@@ -16,8 +16,8 @@ namespace bucle::io {
 //
 // Waking a thread costs more than a short task, so only one idle thread at a time is called to the
 // queue, and it calls the next if it leaves tasks behind. Once each core has a busy thread, another
-// would only compete with them, unless they are blocked. A lookout then takes any task that has
-// been kept waiting.
+// would only compete with them, unless they are blocked. So more join only while tasks are slow,
+// and a lookout takes any task that has been kept waiting.
 class ThreadPool {
  public:
   // Never destroyed: a thread may still be blocked in a task when the process ends.
@@ -57,6 +57,7 @@ class ThreadPool {
   };
 
   ThreadPool();
+  bool is_crowded() const { return busy_ >= cores_ && slowness_ == 0; }
   void serve();
   void await_task(Lock& lock);
   bool look_out(Lock& lock);
@@ -71,6 +72,7 @@ class ThreadPool {
   std::size_t threads_ = 0;
   std::vector<SystemThread> started_;
   std::size_t busy_ = 0;
+  int slowness_ = 0;  // Above zero while a recent task was slow.
   bool call_pending_ = false;
   bool has_spinner_ = false;
   bool has_lookout_ = false;

@@ -34,18 +34,19 @@ struct Outcome {
 };
 
 // Stops early once there are `limit` bytes of output.
-Outcome convert(Codec& codec, Input& input, int flush, std::size_t limit) {
-  Outcome outcome;
+Outcome convert(Codec& codec, Input& input, int flush, std::size_t limit, ByteBlock first = {}) {
+  Outcome outcome{std::move(first)};
   const std::size_t given = input.size();
   std::size_t filled = 0;
-  while (outcome.status && filled == outcome.output.bytes().size() && filled < limit) {
-    if (!outcome.output.resize(std::min(limit, std::max({kFirstOutputSize, given, filled * 2})))) {
+  for (std::size_t room = 0; outcome.status && filled == room && filled < limit;) {
+    room = std::min(limit, std::max({kFirstOutputSize, given, filled * 2}));
+    if (!outcome.output.resize(room)) {
       outcome.status = std::unexpected{Fault{Z_MEM_ERROR, "out of memory", "Z_MEM_ERROR"}};
       break;
     }
     Output spare = outcome.output.bytes().subspan(filled);
     outcome.status = codec.step(input, spare, flush);
-    filled = outcome.output.bytes().size() - spare.size();
+    filled = room - spare.size();
   }
   if (!outcome.output.resize(filled)) outcome.output = {};
   outcome.used = given - input.size();
@@ -120,10 +121,14 @@ Result<> run_later(Realm& realm, Coder& coder, std::optional<Bytes> bytes, int f
     }
     work->is_running = true;
     auto outcome = std::make_unique<Outcome>();
+    // A block grows in the arena where it began. Each pool thread's would keep a peak of its own.
+    std::ignore = outcome->output.resize(kFirstOutputSize);
     realm.port().submit({
         .label = "zlib",
-        .work = [work, flush, limit,
-                 out = outcome.get()] { *out = convert(*work->codec, work->unread, flush, limit); },
+        .work =
+            [work, flush, limit, out = outcome.get()] {
+              *out = convert(*work->codec, work->unread, flush, limit, std::move(out->output));
+            },
         .done =
             [&realm, work = coder.work, outcome = std::move(outcome),
              callback = std::move(callback)] {
