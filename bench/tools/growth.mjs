@@ -1,5 +1,5 @@
 // growth.mjs: CPU time and peak memory at a usual size and at ten times that, beyond those of a
-// run of size 1. Each is the median of three runs. It fails if either grows much faster than the work.
+// run of size 1. Each is the least of three runs. It fails if either grows much faster than the work.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
@@ -7,7 +7,6 @@ import os from 'node:os';
 import path from 'node:path';
 import { bucle } from '../../tests/support/run.mjs';
 import { cpuOfChildren } from '../support/cpu.mjs';
-import { median } from '../support/median.mjs';
 
 /** Ten times, with room for caches that the larger size outgrows. Quadratic work would give 100. */
 const MOST_GROWTH = 15;
@@ -66,7 +65,7 @@ for (const [name, usual, runOf] of SUBJECTS) {
     }
   }
   const cells = ['ms', 'MB'].flatMap((unit) => {
-    const [least, ...sizes] = samples.map((runs) => median(runs.map((run) => run[unit])));
+    const [least, ...sizes] = samples.map((runs) => Math.min(...runs.map((run) => run[unit])));
     const [small, large] = sizes.map((figure) => figure - least);
     if (large / small > MOST_GROWTH) process.exitCode = 1;
     return [small.toFixed(0), `${large.toFixed(0)} (${(large / small).toFixed(1)}x)`];
