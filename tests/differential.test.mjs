@@ -35,6 +35,7 @@ const RARE_ORDERS = {
   5964: '1, 2, 5, 6, 3, uncaught 3, 4, uncaught 4',
   6323: '3, 1, uncaught 1, 2, unhandled 2, 4, uncaught 4, 5',
   6702: '2, uncaught 2, 4, 6, 3, 5, 1, uncaught 1, 7',
+  12740: '1, 4, uncaught 4, 6, uncaught 6, 2, 3, 1, 4, uncaught 4, 2, 3, 5, 5',
 };
 
 for (const [seed, order] of Object.entries(RARE_ORDERS)) {

@@ -64,7 +64,7 @@ bool NodeLoop::alive() {
 }
 
 bool NodeLoop::resume_after_throw(bool in_tick) {
-  has_thrown_ = true;
+  has_thrown_ = has_just_thrown_ = true;
   // Node enters a phase again after a throw, and runs the first timer that it sees without a drain.
   // The last callback's ticks, though, run after it has left.
   if (in_timers() && (!in_tick || outlook().goes_on)) {
@@ -163,6 +163,8 @@ void NodeLoop::choose_pause(Choice choice, std::int64_t any_up_to) {
 
 void NodeLoop::begin_poll() {
   enter(Stage::kPoll, Phase::kPoll);
+  // What a throw has left drains after a task of the collector's too.
+  if (std::exchange(has_just_thrown_, false) && choose(Choice::kEarlyWake, 2) == 1) post({[] {}});
   const bool has_work = immediates_->referenced > 0 || messages_.has_offers() ||
                         std::ranges::any_of(queues_, [](auto& queue) { return !queue.empty(); });
   if (has_work || !alive() || wakes_early()) {

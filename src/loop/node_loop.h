@@ -103,6 +103,7 @@ class NodeLoop final : public Loop {
   std::int64_t timers_began_ = 0;
   bool starting_ = true;  // Until the first poll is over, or the loop ends without one.
   bool has_thrown_ = false;
+  bool has_just_thrown_ = false;  // Since the last poll began.
 
   TimerLists timers_;
   std::optional<TimerLists::Outlook> outlook_;
