@@ -1,4 +1,4 @@
-// The extra arguments of a timer or an immediate. Spelling out the short lists halves their cost.
+// The extra arguments of a timer or an immediate. Short lists are spelt out, as a spread is slow.
 
 /** A copy, so that V8 need not make the caller's rest array at all. */
 export function keepArguments(args: unknown[]): unknown[] | undefined {
